@@ -1,0 +1,3 @@
+//! The `fairshot` command.
+
+fn main() {}

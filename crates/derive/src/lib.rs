@@ -1,0 +1,1 @@
+//! The `Fields` derive macro. Use it through the `fairshot` crate.

@@ -1,0 +1,1 @@
+//! Shapes, sweeps and the static tree.

@@ -1,0 +1,1 @@
+//! The collision world that a match is played in.

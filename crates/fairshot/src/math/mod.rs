@@ -1,0 +1,39 @@
+//! Maths that gives the same bits on every platform.
+//!
+//! Units are metres and seconds, Y is up and the axes are right-handed. Inside a tick, use
+//! these types and `+ - * /` and `sqrt`. The standard library's `sin`, `cos`, `powf`, `min`,
+//! `max` and `mul_add` differ between platforms.
+
+mod angle;
+mod position;
+mod quat;
+mod random;
+mod vec3;
+
+pub use angle::{Aim, Angle};
+pub use position::Position;
+pub use quat::Quat;
+pub use random::Dice;
+pub(crate) use random::mix;
+pub use vec3::Vec3;
+
+/// The smaller of two numbers. Unlike `f32::min`, it treats ±0 alike on every platform.
+#[inline]
+pub fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The larger of two numbers. Unlike `f32::max`, it treats ±0 alike on every platform.
+#[inline]
+pub fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The nearest integer, with halves away from zero. It saturates, and NaN gives 0.
+///
+/// `f32::round` is a library call on baseline x86-64, and every field of every tick is rounded.
+#[inline]
+pub(crate) fn round(value: f32) -> i32 {
+    let wide = f64::from(value);
+    (wide + 0.5_f64.copysign(wide)) as i32
+}

@@ -1,0 +1,58 @@
+use std::ops::{Add, Sub};
+
+use super::{Vec3, round};
+
+/// A place in the world, on a grid of 1/4096 m.
+///
+/// Subtracting two positions gives a [`Vec3`] and adding one gives a position, so the `f32`
+/// arithmetic between them is always local, and is as precise 4 km out as at the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position(pub(crate) [i32; 3]);
+
+impl Position {
+    /// The centre of the world.
+    pub const ORIGIN: Self = Self([0; 3]);
+    /// Grid steps in a metre.
+    pub(crate) const STEPS_PER_METRE: f32 = 4096.0;
+
+    /// The grid point nearest to these coordinates, in metres.
+    pub fn new(x: f64, y: f64, z: f64) -> Self {
+        Self([x, y, z].map(|metres| (metres * f64::from(Self::STEPS_PER_METRE)).round() as i32))
+    }
+
+    /// The exact coordinates, in metres.
+    pub fn metres(self) -> [f64; 3] {
+        self.0.map(|steps| f64::from(steps) / f64::from(Self::STEPS_PER_METRE))
+    }
+}
+
+impl From<[f64; 3]> for Position {
+    fn from([x, y, z]: [f64; 3]) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl Sub for Position {
+    type Output = Vec3;
+
+    #[inline]
+    fn sub(self, from: Self) -> Vec3 {
+        let steps = |axis: usize| self.0[axis].wrapping_sub(from.0[axis]) as f32;
+        Vec3::new(steps(0), steps(1), steps(2)) * (1.0 / Self::STEPS_PER_METRE)
+    }
+}
+
+impl Add<Vec3> for Position {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, offset: Vec3) -> Self {
+        let steps = offset * Self::STEPS_PER_METRE;
+        let [x, y, z] = self.0;
+        Self([
+            x.saturating_add(round(steps.x)),
+            y.saturating_add(round(steps.y)),
+            z.saturating_add(round(steps.z)),
+        ])
+    }
+}

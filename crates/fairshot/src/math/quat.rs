@@ -1,0 +1,83 @@
+use std::ops::Mul;
+
+use super::{Angle, Vec3};
+
+/// A rotation. It converts to and from `[x, y, z, w]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quat {
+    pub(crate) vector: Vec3,
+    pub(crate) scalar: f32,
+}
+
+impl Quat {
+    /// No rotation.
+    pub const IDENTITY: Self = Self { vector: Vec3::ZERO, scalar: 1.0 };
+
+    /// A turn about the unit vector `axis`, anticlockwise when the axis points at the viewer.
+    pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
+        let (sin, cos) = libm::sincosf(angle.radians() * 0.5);
+        Self { vector: axis * sin, scalar: cos }
+    }
+
+    /// The rotation that undoes this one.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        Self { vector: -self.vector, scalar: self.scalar }
+    }
+
+    /// The same rotation at unit length, or no rotation if it has no length.
+    #[inline]
+    pub(crate) fn normalized(self) -> Self {
+        let length = (self.vector.length_squared() + self.scalar * self.scalar).sqrt();
+        if length > 1e-12 && length.is_finite() {
+            Self { vector: self.vector / length, scalar: self.scalar / length }
+        } else {
+            Self::IDENTITY
+        }
+    }
+}
+
+impl Default for Quat {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<[f32; 4]> for Quat {
+    #[inline]
+    fn from([x, y, z, w]: [f32; 4]) -> Self {
+        Self { vector: Vec3::new(x, y, z), scalar: w }.normalized()
+    }
+}
+
+impl From<Quat> for [f32; 4] {
+    #[inline]
+    fn from(rotation: Quat) -> Self {
+        [rotation.vector.x, rotation.vector.y, rotation.vector.z, rotation.scalar]
+    }
+}
+
+impl Mul for Quat {
+    type Output = Self;
+
+    /// The rotation `first`, followed by this one.
+    #[inline]
+    fn mul(self, first: Self) -> Self {
+        Self {
+            vector: first.vector * self.scalar
+                + self.vector * first.scalar
+                + self.vector.cross(first.vector),
+            scalar: self.scalar * first.scalar - self.vector.dot(first.vector),
+        }
+    }
+}
+
+impl Mul<Vec3> for Quat {
+    type Output = Vec3;
+
+    #[inline]
+    fn mul(self, vector: Vec3) -> Vec3 {
+        let twice = self.vector.cross(vector) * 2.0;
+        vector + twice * self.scalar + self.vector.cross(twice)
+    }
+}

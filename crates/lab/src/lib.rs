@@ -1,0 +1,1 @@
+//! Simulated links, bots, scenes and reports for testing a Fairshot game.
