@@ -1,0 +1,123 @@
+//! Gravity and drag, and the rule that integrates them.
+//!
+//! With `u` the velocity through the air, the acceleration is `gravity − slowing(|u|) · u`.
+
+use super::drag::Resistance;
+use super::{Drag, Projectile};
+use crate::math::Vec3;
+
+/// Standard gravity, in m/s².
+const GRAVITY: f32 = 9.80665;
+/// The share of its speed that a projectile may lose in one stride. The error grows with the
+/// square of this. A rifle bullet loses less in a whole tick, even at 20 Hz.
+const LOSS_PER_STRIDE: f32 = 0.05;
+/// Enough strides for drag to bring the fastest projectile to a crawl within one tick.
+/// Should they ever run out, the projectile waits where it is for the rest of the tick.
+const MAX_STRIDES: usize = 256;
+
+/// The air that projectiles fly through. It is the same everywhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Air {
+    /// The way the air moves, in metres a second.
+    pub wind: Vec3,
+    /// In kg/m³.
+    pub density: f32,
+}
+
+impl Default for Air {
+    /// Still air at sea level.
+    fn default() -> Self {
+        Self { wind: Vec3::ZERO, density: 1.225 }
+    }
+}
+
+/// What some time in flight does to a projectile.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub(super) position: Vec3,
+    pub(super) velocity: Vec3,
+}
+
+impl Change {
+    /// The change over `dt` seconds, for a projectile that starts at `velocity`.
+    #[inline]
+    pub(super) fn over(dt: f32, velocity: Vec3, projectile: &Projectile, air: &Air) -> Self {
+        let forces = Forces::new(projectile, air);
+        if matches!(projectile.drag, Drag::None) {
+            let gained = forces.gravity * dt;
+            return Self { position: (velocity + gained * 0.5) * dt, velocity: gained };
+        }
+        let through_air = velocity - air.wind;
+        let mut total = Self { position: air.wind * dt, velocity: Vec3::ZERO };
+        let mut left = dt;
+        for _ in 0..MAX_STRIDES {
+            let start = through_air + total.velocity;
+            let stride = forces.stride(start, left);
+            let change = stride.apply(start, forces.gravity);
+            total.position += change.position;
+            total.velocity += change.velocity;
+            if stride.time >= left {
+                break;
+            }
+            left -= stride.time;
+        }
+        total
+    }
+}
+
+/// The forces on one kind of projectile.
+#[derive(Clone, Copy)]
+pub(super) struct Forces {
+    pub(super) gravity: Vec3,
+    resistance: Resistance,
+}
+
+impl Forces {
+    #[inline]
+    pub(super) fn new(projectile: &Projectile, air: &Air) -> Self {
+        Self {
+            gravity: Vec3::new(0.0, -GRAVITY * projectile.gravity, 0.0),
+            resistance: Resistance::new(projectile.drag, air.density),
+        }
+    }
+
+    /// The next stride, which lasts `longest` unless drag is too strong for that.
+    #[inline]
+    pub(super) fn stride(&self, through_air: Vec3, longest: f32) -> Stride {
+        let early = self.resistance.slowing(through_air.length());
+        let time =
+            if early * longest > LOSS_PER_STRIDE { LOSS_PER_STRIDE / early } else { longest };
+        let probe = probe(through_air, self.gravity - through_air * early, early, time);
+        Stride { time, early, late: self.resistance.slowing(probe.length()) }
+    }
+}
+
+/// One step of Ralston's rule, which samples drag at the start and two thirds of the way on.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub(super) time: f32,
+    early: f32,
+    late: f32,
+}
+
+impl Stride {
+    /// The change, as the air sees it. It is linear in both arguments, which aiming relies on.
+    #[inline]
+    pub(super) fn apply(self, through_air: Vec3, gravity: Vec3) -> Change {
+        let first = gravity - through_air * self.early;
+        let second = gravity - probe(through_air, first, self.early, self.time) * self.late;
+        Change {
+            position: (through_air + (first + second) * (0.25 * self.time)) * self.time,
+            velocity: (first + second * 3.0) * (0.25 * self.time),
+        }
+    }
+}
+
+/// The velocity two thirds through a stride. Allowing for drag's fading as the projectile slows
+/// makes the rule third order wherever the drag coefficient is steady, with no third sample.
+#[inline]
+fn probe(through_air: Vec3, acceleration: Vec3, slowing: f32, stride_time: f32) -> Vec3 {
+    let time = stride_time * (2.0 / 3.0);
+    through_air + acceleration * (time - time * time * slowing)
+}
