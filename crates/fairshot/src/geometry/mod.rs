@@ -1,1 +1,40 @@
 //! Shapes, sweeps and the static tree.
+//!
+//! One shape moves: a [`Capsule`], which may shrink to a sphere or to the point of a ray. It is
+//! swept against triangles, hulls, boxes and other capsules, with exactly rounded edges and corners.
+//!
+//! - A sweep that starts touching or overlapping an obstacle hits it at fraction 0, with the normal
+//!   of the way out, only if it moves further in. It is free to slide along or to leave.
+//! - A ray that starts inside a solid hits at fraction 0, whichever way it points.
+//! - Rays do not leak between triangles that share an edge, or between flush hulls.
+//! - A sweep that has no length or is not finite hits nothing.
+//!
+//! The tree culls in `f32`, eight padded boxes at a time. What it lets through is moved exactly
+//! into the query's frame and tested in `f64`, so an answer has the same bits anywhere in the
+//! world, and a floor kilometres wide is as precise as a step.
+
+mod convex;
+mod cuboid;
+mod hitbox;
+mod hull;
+mod nearby;
+mod polyhedron;
+mod search;
+mod shape;
+mod static_geometry;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod tree;
+mod triangle;
+mod vec3d;
+
+pub(crate) use hitbox::{sweep_box, sweep_capsule};
+pub(crate) use hull::{Hull, HullError};
+pub(crate) use nearby::Nearby;
+pub use shape::Capsule;
+pub(crate) use shape::{Contact, Overlap, Sweep};
+pub(crate) use static_geometry::{Primitive, PrimitiveRef, StaticGeometry};
+pub use surface::{Layers, Surface};
+pub(crate) use triangle::sweep_triangle;

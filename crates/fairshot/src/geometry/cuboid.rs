@@ -1,0 +1,45 @@
+//! A box about the origin. Bit `n` of a vertex's index is set on the high side of axis `n`, and
+//! faces `2n` and `2n + 1` are that axis's low and high sides.
+
+use super::polyhedron::{Edge, Plane};
+use super::vec3d::Vec3d;
+
+/// Each face's vertices, anticlockwise from outside.
+pub(super) const LOOPS: [[u16; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
+pub(super) const EDGES: [Edge; 12] = [
+    Edge { vertices: [0, 1], faces: [2, 4] },
+    Edge { vertices: [0, 2], faces: [4, 0] },
+    Edge { vertices: [0, 4], faces: [0, 2] },
+    Edge { vertices: [1, 3], faces: [1, 4] },
+    Edge { vertices: [1, 5], faces: [2, 1] },
+    Edge { vertices: [2, 3], faces: [4, 3] },
+    Edge { vertices: [2, 6], faces: [3, 0] },
+    Edge { vertices: [3, 7], faces: [1, 3] },
+    Edge { vertices: [4, 5], faces: [5, 2] },
+    Edge { vertices: [4, 6], faces: [0, 5] },
+    Edge { vertices: [5, 7], faces: [5, 1] },
+    Edge { vertices: [6, 7], faces: [3, 5] },
+];
+
+#[inline]
+pub(super) fn vertices(half: Vec3d) -> [Vec3d; 8] {
+    std::array::from_fn(|index| {
+        let side = |bit: usize, half: f64| if index & bit == 0 { -half } else { half };
+        Vec3d::new(side(1, half.x), side(2, half.y), side(4, half.z))
+    })
+}
+
+#[inline]
+pub(super) fn planes(half: Vec3d) -> [Plane; 6] {
+    let plane = |normal, distance| Plane { normal, distance };
+    [
+        plane(-Vec3d::X, half.x),
+        plane(Vec3d::X, half.x),
+        plane(-Vec3d::Y, half.y),
+        plane(Vec3d::Y, half.y),
+        plane(-Vec3d::Z, half.z),
+        plane(Vec3d::Z, half.z),
+    ]
+}

@@ -1,0 +1,103 @@
+use super::convex::{Path, Placed};
+use super::search::{Deepest, FirstAlongSweep};
+use super::tree::{Region, Seeker, Tree, Twig};
+use super::vec3d::Vec3d;
+use super::{Capsule, Contact, Layers, Overlap, PrimitiveRef, StaticGeometry, Surface, Sweep};
+use crate::math::{Position, Vec3};
+
+/// Reusable scratch that holds what [`StaticGeometry::gather`] found in a box.
+///
+/// Its queries are in the frame of the gather's origin, on the gather's layers, and must be given
+/// the same geometry. They have the same answers as the geometry's own: one that leaves the box is
+/// passed on to it, and is only slower.
+#[derive(Clone, Debug)]
+pub(crate) struct Nearby {
+    origin: Position,
+    bounds: [Vec3d; 2],
+    layers: Layers,
+    twigs: Vec<Twig>,
+}
+
+impl Default for Nearby {
+    fn default() -> Self {
+        Self {
+            origin: Position::ORIGIN,
+            bounds: [Vec3d::ZERO; 2],
+            layers: Layers::NONE,
+            twigs: Vec::with_capacity(Self::USUAL_TWIGS),
+        }
+    }
+}
+
+impl Nearby {
+    /// Room for a thousand or so primitives, so that walking into a detailed corner allocates nothing.
+    const USUAL_TWIGS: usize = 256;
+
+    pub(super) fn refill(
+        &mut self,
+        tree: &Tree,
+        origin: Position,
+        bounds: [Vec3d; 2],
+        layers: Layers,
+    ) {
+        (self.origin, self.bounds, self.layers) = (origin, bounds, layers);
+        self.twigs.clear();
+        tree.gather(&Region::new(origin.into(), bounds), layers, &mut |twig| self.twigs.push(twig));
+    }
+
+    /// As [`StaticGeometry::sweep`].
+    pub(crate) fn sweep(
+        &self,
+        geometry: &StaticGeometry,
+        sweep: &Sweep,
+    ) -> Option<(Contact, Surface)> {
+        let path = Path::new(sweep)?;
+        let bounds = path.bounds();
+        if path.is_ray || !self.holds(bounds) {
+            return geometry.sweep(self.origin, sweep, self.layers);
+        }
+        let mut first = FirstAlongSweep::new(geometry, self.origin.into(), &path);
+        self.each_within(&geometry.tree, bounds, |id| first.visit(id));
+        first.finish()
+    }
+
+    /// As [`StaticGeometry::overlap`].
+    pub(crate) fn overlap(
+        &self,
+        geometry: &StaticGeometry,
+        shape: Capsule,
+        centre: Vec3,
+    ) -> Option<Overlap> {
+        let capsule = Placed::new(shape, centre)?;
+        let bounds = capsule.bounds();
+        if !self.holds(bounds) {
+            return geometry.overlap(self.origin, shape, centre, self.layers);
+        }
+        let mut deepest = Deepest::new(geometry, self.origin.into(), &capsule);
+        self.each_within(&geometry.tree, bounds, |id| deepest.visit(id));
+        deepest.finish()
+    }
+
+    /// What was gathered, placed in the world: subtract the origin to get offsets.
+    pub(crate) fn primitives<'a>(
+        &self,
+        geometry: &'a StaticGeometry,
+    ) -> impl Iterator<Item = (PrimitiveRef<'a>, Surface)> {
+        let ids = self.twigs.iter().flat_map(|&twig| geometry.tree.items(twig));
+        ids.map(|id| geometry.primitive(id))
+    }
+
+    #[inline]
+    fn holds(&self, [low, high]: [Vec3d; 2]) -> bool {
+        let ordered = |a: Vec3d, b: Vec3d| (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
+        ordered(self.bounds[0], low) & ordered(high, self.bounds[1])
+    }
+
+    #[inline]
+    fn each_within(&self, tree: &Tree, bounds: [Vec3d; 2], mut visit: impl FnMut(u32)) {
+        let region = Region::new(self.origin.into(), bounds);
+        for &twig in &self.twigs {
+            tree.items(tree.narrow(twig, &region)).for_each(&mut visit);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The part of a level that never moves.
+
+use super::convex::{Path, Placed};
+use super::search::{Deepest, FirstAlongRay, FirstAlongSweep};
+use super::tree::{Item, Probe, Region, Tree};
+use super::triangle::Triangle;
+use super::vec3d::Vec3d;
+use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
+use crate::math::{Position, Vec3};
+
+/// One convex piece of a level.
+#[derive(Clone, Debug)]
+pub(crate) enum Primitive {
+    Hull { anchor: Position, hull: Hull },
+    Triangle([Position; 3]),
+}
+
+/// A [`Primitive`] that a [`StaticGeometry`] holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PrimitiveRef<'a> {
+    Hull { anchor: Position, hull: &'a Hull },
+    Triangle(&'a [Position; 3]),
+}
+
+impl PrimitiveRef<'_> {
+    /// Its surface as triangles, to draw or export. A hull's run anticlockwise from outside.
+    pub(crate) fn triangles(self) -> impl Iterator<Item = [Position; 3]> {
+        let (own, faces) = match self {
+            Self::Triangle(corners) => (Some(*corners), None),
+            Self::Hull { anchor, hull } => {
+                (None, Some(hull.triangles().map(move |corners| corners.map(|at| anchor + at))))
+            }
+        };
+        own.into_iter().chain(faces.into_iter().flatten())
+    }
+
+    fn bounds(self) -> [Vec3d; 2] {
+        match self {
+            Self::Triangle(corners) => Vec3d::bounds(corners.map(Vec3d::from)),
+            Self::Hull { anchor, hull } => hull.bounds().map(|corner| corner + anchor.into()),
+        }
+    }
+}
+
+/// Hulls and triangles under one tree. Queries are made in a frame about some `origin` near them.
+///
+/// Primitives are numbered triangles first, each kind in the order given. Ties go to the lowest
+/// number, so no answer depends on the shape of the tree.
+#[derive(Clone, Debug)]
+pub(crate) struct StaticGeometry {
+    triangles: Vec<([Position; 3], Surface)>,
+    hulls: Vec<(Position, Hull, Surface)>,
+    bounds: Option<[Position; 2]>,
+    pub(super) tree: Tree,
+}
+
+impl StaticGeometry {
+    /// Drops triangles that have no area, and hulls that are not finite.
+    pub(crate) fn new(primitives: Vec<(Primitive, Surface)>) -> Self {
+        let (mut triangles, mut hulls) = (Vec::new(), Vec::new());
+        for (primitive, surface) in primitives {
+            match primitive {
+                Primitive::Triangle(corners) => triangles.push((corners, surface)),
+                Primitive::Hull { anchor, hull } => hulls.push((anchor, hull, surface)),
+            }
+        }
+        triangles.retain(|(corners, _)| Triangle(corners.map(Vec3d::from)).front() != Vec3d::ZERO);
+        hulls.retain(|(_, hull, _)| hull.is_finite());
+
+        let mut geometry = Self { triangles, hulls, bounds: None, tree: Tree::new(Vec::new()) };
+        let item = |(id, (primitive, surface)): (u32, (PrimitiveRef, Surface))| {
+            Item::new(id, primitive.bounds(), surface.layers)
+        };
+        let items: Vec<Item> = (0..).zip(geometry.primitives()).map(item).collect();
+        let corners = Vec3d::bounds(geometry.primitives().flat_map(|(each, _)| each.bounds()));
+        geometry.bounds = (!items.is_empty()).then(|| corners.map(|at| at.to_array().into()));
+        geometry.tree = Tree::new(items);
+        geometry
+    }
+
+    /// The first contact of a sweep with anything on `layers`.
+    pub(crate) fn sweep(
+        &self,
+        origin: Position,
+        sweep: &Sweep,
+        layers: Layers,
+    ) -> Option<(Contact, Surface)> {
+        let (origin, path) = (origin.into(), Path::new(sweep)?);
+        let probe = Probe::new(origin, &path);
+        if path.is_ray {
+            let mut first = FirstAlongRay::new(self, origin, &path);
+            self.tree.seek(&probe, layers, &mut first);
+            first.finish()
+        } else {
+            let mut first = FirstAlongSweep::new(self, origin, &path);
+            self.tree.seek(&probe, layers, &mut first);
+            first.finish()
+        }
+    }
+
+    /// The way out of the primitive on `layers` that a shape is deepest in.
+    pub(crate) fn overlap(
+        &self,
+        origin: Position,
+        shape: Capsule,
+        centre: Vec3,
+        layers: Layers,
+    ) -> Option<Overlap> {
+        let (origin, capsule) = (origin.into(), Placed::new(shape, centre)?);
+        let mut deepest = Deepest::new(self, origin, &capsule);
+        self.tree.gather(&Region::new(origin, capsule.bounds()), layers, &mut |twig| {
+            self.tree.items(twig).for_each(|id| deepest.visit(id));
+        });
+        deepest.finish()
+    }
+
+    /// Notes what is on `layers` in a box, so that queries inside it need not walk the tree.
+    pub(crate) fn gather(
+        &self,
+        origin: Position,
+        low: Vec3,
+        high: Vec3,
+        layers: Layers,
+        into: &mut Nearby,
+    ) {
+        into.refill(&self.tree, origin, [low.into(), high.into()], layers);
+    }
+
+    /// The lowest and highest corners, to the nearest grid point. `None` if there is nothing.
+    pub(crate) fn bounds(&self) -> Option<[Position; 2]> {
+        self.bounds
+    }
+
+    pub(crate) fn primitives(&self) -> impl ExactSizeIterator<Item = (PrimitiveRef<'_>, Surface)> {
+        (0..(self.triangles.len() + self.hulls.len()) as u32).map(|id| self.primitive(id))
+    }
+
+    #[inline]
+    pub(super) fn primitive(&self, id: u32) -> (PrimitiveRef<'_>, Surface) {
+        if let Some((corners, surface)) = self.triangles.get(id as usize) {
+            return (PrimitiveRef::Triangle(corners), *surface);
+        }
+        let (anchor, hull, surface) = &self.hulls[id as usize - self.triangles.len()];
+        (PrimitiveRef::Hull { anchor: *anchor, hull }, *surface)
+    }
+}

@@ -1,0 +1,7 @@
+//! Checks against brute force, which shares no method with the code under test.
+
+mod hulls;
+mod levels;
+mod oracle;
+mod random;
+mod sweeps;
