@@ -18,7 +18,7 @@ pub(super) struct Bounds {
 
 impl Bounds {
     pub const EMPTY: Self =
-        Self { low: f32x4::new([f32::MAX; 4]), high: f32x4::new([f32::MIN; 4]) };
+        Self { low: f32x4::from_array([f32::MAX; 4]), high: f32x4::from_array([f32::MIN; 4]) };
 
     #[inline]
     pub fn with(self, other: Self) -> Self {
@@ -49,7 +49,7 @@ impl Item {
     pub fn new(id: u32, [low, high]: [Vec3d; 2], layers: Layers) -> Self {
         let round = |corner: Vec3d, outward: fn(f32) -> f32| {
             let [x, y, z] = corner.to_array().map(|part| outward(part as f32));
-            f32x4::new([x, y, z, 0.0])
+            f32x4::from_array([x, y, z, 0.0])
         };
         let bounds = Bounds { low: round(low, f32::next_down), high: round(high, f32::next_up) };
         Self { bounds, layers, id }
