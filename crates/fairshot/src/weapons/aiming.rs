@@ -9,7 +9,7 @@ use super::forces::Forces;
 use super::{Air, Drag, Projectile};
 use crate::math::{Aim, Angle, Vec3, min};
 
-/// Flat fire settles in two or three passes, and a lob at the edge of reach in about ten.
+/// Flat fire settles in a few passes. A lob at the edge of reach takes more, or never does.
 const MAX_PASSES: usize = 32;
 /// A change of aim this small, in radians, is 2 cm at a kilometre. The next would be far smaller.
 const SETTLED: f32 = 2e-5;
@@ -17,7 +17,7 @@ const SETTLED: f32 = 2e-5;
 /// strides would step over that moment.
 const LONGEST_STRIDE: f32 = 0.125;
 /// More strides than the longest life takes under the strongest drag that a table allows.
-const MAX_STRIDES: usize = 8192;
+const MAX_STRIDES: usize = 16_384;
 /// The gap is nearly linear within a stride, so false position needs few rounds.
 const MAX_REFINEMENTS: usize = 12;
 /// The sphere touches the target when the gap is this share of its radius: about `f32`'s limit.
@@ -37,7 +37,8 @@ impl Projectile {
     /// The aim that hits a target which is `offset_to_target` from the muzzle and keeps its
     /// velocity, allowing for drop and wind, on the lower of the two arcs and at full draw.
     ///
-    /// It is `None` if the projectile cannot get there in its lifetime.
+    /// It is `None` if the projectile cannot get there in its lifetime and, with drag, in the last
+    /// few percent of the greatest range.
     pub fn solve(
         &self,
         air: &Air,

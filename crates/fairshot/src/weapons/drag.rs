@@ -1,7 +1,6 @@
 use std::f32::consts::PI;
 
 use super::standard_drag;
-use crate::math::min;
 
 /// In the standard atmosphere at sea level, in metres a second.
 const SPEED_OF_SOUND: f32 = 340.294;
@@ -63,8 +62,14 @@ impl Resistance {
 static G1: Curve = Curve::through(standard_drag::G1);
 static G7: Curve = Curve::through(standard_drag::G7);
 
-/// A drag function in even pieces, so that a look-up needs no search.
-struct Curve([f32; Curve::PIECES + 2]);
+/// A drag function in straight pieces of equal width, so that a look-up needs no search.
+struct Curve([Line; Curve::PIECES + 1]);
+
+#[derive(Clone, Copy)]
+struct Line {
+    at_rest: f32,
+    per_airspeed: f32,
+}
 
 impl Curve {
     /// Every published point falls on the end of a piece.
@@ -73,25 +78,29 @@ impl Curve {
     const PIECES: usize = 200;
 
     const fn through(points: &[(f32, f32)]) -> Self {
-        let mut values = [points[points.len() - 1].1; Self::PIECES + 2];
+        let beyond = Line { at_rest: points[points.len() - 1].1, per_airspeed: 0.0 };
+        let mut lines = [beyond; Self::PIECES + 1];
         let (mut piece, mut point) = (0, 0);
         while piece < Self::PIECES {
-            let mach = piece as f32 / Self::PIECES_PER_MACH;
-            if mach > points[point + 1].0 {
+            if (piece as f32 + 0.5) / Self::PIECES_PER_MACH > points[point + 1].0 {
                 point += 1;
             }
             let (from, to) = (points[point], points[point + 1]);
-            values[piece] = from.1 + (to.1 - from.1) * (mach - from.0) / (to.0 - from.0);
+            let slope = (to.1 - from.1) / (to.0 - from.0);
+            lines[piece] =
+                Line { at_rest: from.1 - slope * from.0, per_airspeed: slope / SPEED_OF_SOUND };
             piece += 1;
         }
-        Self(values)
+        Self(lines)
     }
 
     #[inline]
     fn at(&self, airspeed: f32) -> f32 {
-        let place = min(airspeed * (Self::PIECES_PER_MACH / SPEED_OF_SOUND), Self::PIECES as f32);
-        let piece = place as u8;
-        let (from, to) = (self.0[usize::from(piece)], self.0[usize::from(piece) + 1]);
-        from + (to - from) * (place - f32::from(piece))
+        // From 256 to 512, the bits of a float from the 15th up count in ones. This is quicker
+        // than a cast, and the rest of the step waits for it.
+        let place = airspeed * (Self::PIECES_PER_MACH / SPEED_OF_SOUND) + 256.0;
+        let piece = place.to_bits().wrapping_sub(256_f32.to_bits()) >> 15;
+        let line = self.0[(piece as usize).min(Self::PIECES)];
+        line.at_rest + line.per_airspeed * airspeed
     }
 }

@@ -91,3 +91,45 @@ fn nearest(value: f32) -> i64 {
     let value = if value.is_nan() { 0.0 } else { value };
     (f64::from(value) + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Dice;
+    use crate::weapons::{Drag, WeaponTable};
+
+    fn sniper() -> Projectile {
+        let table = WeaponTable::presets();
+        table.get(table.find("sniper").unwrap()).unwrap().projectile.unwrap()
+    }
+
+    #[test]
+    fn flight_restored_from_words_is_the_same_flight() {
+        let (round, air) = (sniper(), Air { wind: Vec3::new(-4.0, 0.0, 2.0), ..Air::default() });
+        let mut flight = Flight::launch(Position::ORIGIN, Vec3::new(-300.0, 40.0, 800.0));
+        for _ in 0..2000 {
+            flight.step(&round, &air, 1.0 / 64.0);
+            assert_eq!(Flight::from_words(flight.to_words()), flight);
+        }
+    }
+
+    #[test]
+    fn any_words_step_to_a_flight_that_words_can_hold() {
+        let mut dice = Dice::new(3);
+        let feather = Drag::Body { mass: 0.001, area: 0.001, coefficient: 1.6 };
+        for drag in [Drag::None, Drag::G1(0.005), Drag::G7(0.3), feather, Drag::G7(0.0)] {
+            for _ in 0..500 {
+                let word = |_| [i32::MIN, i32::MAX, 0, dice.roll() as i32][dice.below(4) as usize];
+                let mut flight = Flight::from_words(std::array::from_fn(word));
+                flight.step(&Projectile { drag, ..sniper() }, &Air::default(), 0.05);
+                assert_eq!(Flight::from_words(flight.to_words()), flight);
+            }
+        }
+    }
+
+    #[test]
+    fn nearest_rounds_both_signs_and_gives_zero_for_nan() {
+        let values = [0.4, -0.4, 0.6, -0.6, 3e9, -3e9, f32::NAN, -f32::NAN];
+        assert_eq!(values.map(nearest), [0, 0, 1, -1, 3_000_000_000, -3_000_000_000, 0, 0]);
+    }
+}

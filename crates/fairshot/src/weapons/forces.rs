@@ -9,11 +9,11 @@ use crate::math::Vec3;
 /// Standard gravity, in m/s².
 const GRAVITY: f32 = 9.80665;
 /// The share of its speed that a projectile may lose in one stride. The error grows with the
-/// square of this. A rifle bullet loses less in a whole tick, even at 20 Hz.
-const LOSS_PER_STRIDE: f32 = 0.05;
+/// square of this. A rifle bullet loses less in a whole tick at 64 Hz.
+const LOSS_PER_STRIDE: f32 = 0.02;
 /// Enough strides for drag to bring the fastest projectile to a crawl within one tick.
 /// Should they ever run out, the projectile waits where it is for the rest of the tick.
-const MAX_STRIDES: usize = 256;
+const MAX_STRIDES: usize = 512;
 
 /// The air that projectiles fly through. It is the same everywhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,20 +49,29 @@ impl Change {
             return Self { position: (velocity + gained * 0.5) * dt, velocity: gained };
         }
         let through_air = velocity - air.wind;
-        let mut total = Self { position: air.wind * dt, velocity: Vec3::ZERO };
-        let mut left = dt;
+        let stride = forces.stride(through_air, dt);
+        let mut change = stride.apply(through_air, forces.gravity);
+        if stride.time < dt {
+            change = change.continued(dt - stride.time, through_air, &forces);
+        }
+        Self { position: change.position + air.wind * dt, ..change }
+    }
+
+    /// Adds `left` seconds to the change of a projectile that began at `through_air`.
+    #[cold]
+    fn continued(mut self, mut left: f32, through_air: Vec3, forces: &Forces) -> Self {
         for _ in 0..MAX_STRIDES {
-            let start = through_air + total.velocity;
+            let start = through_air + self.velocity;
             let stride = forces.stride(start, left);
             let change = stride.apply(start, forces.gravity);
-            total.position += change.position;
-            total.velocity += change.velocity;
+            self.position += change.position;
+            self.velocity += change.velocity;
             if stride.time >= left {
                 break;
             }
             left -= stride.time;
         }
-        total
+        self
     }
 }
 
@@ -86,11 +95,17 @@ impl Forces {
     #[inline]
     pub(super) fn stride(&self, through_air: Vec3, longest: f32) -> Stride {
         let early = self.resistance.slowing(through_air.length());
-        let time =
-            if early * longest > LOSS_PER_STRIDE { LOSS_PER_STRIDE / early } else { longest };
+        let time = if early * longest > LOSS_PER_STRIDE { shortened(early) } else { longest };
         let probe = probe(through_air, self.gravity - through_air * early, early, time);
         Stride { time, early, late: self.resistance.slowing(probe.length()) }
     }
+}
+
+/// Out of line, so that the usual tick, which is one stride, does not wait for a division.
+#[cold]
+#[inline(never)]
+fn shortened(slowing: f32) -> f32 {
+    LOSS_PER_STRIDE / slowing
 }
 
 /// One step of Ralston's rule, which samples drag at the start and two thirds of the way on.
@@ -106,10 +121,14 @@ impl Stride {
     #[inline]
     pub(super) fn apply(self, through_air: Vec3, gravity: Vec3) -> Change {
         let first = gravity - through_air * self.early;
-        let second = gravity - probe(through_air, first, self.early, self.time) * self.late;
+        let probe = probe(through_air, first, self.early, self.time);
+        // The second acceleration is `gravity − probe · late`. `late` is the last thing known,
+        // so everything else is gathered first.
+        let (time, quarter) = (self.time, 0.25 * self.time);
         Change {
-            position: (through_air + (first + second) * (0.25 * self.time)) * self.time,
-            velocity: (first + second * 3.0) * (0.25 * self.time),
+            position: (through_air + (first + gravity) * quarter) * time
+                - probe * (quarter * time) * self.late,
+            velocity: (first + gravity * 3.0) * quarter - probe * (3.0 * quarter) * self.late,
         }
     }
 }

@@ -127,7 +127,8 @@ fn choose_drag_model(keys: &mut Section, drag: &mut Drag) -> Checked {
         ([false, false, true, true, true], _) => {
             Drag::Body { mass: 0.0, area: 0.0, coefficient: 0.0 }
         }
-        ([false, false, ..], Drag::Body { .. }) | ([false, false, false, false, false], _) => *drag,
+        ([false, false, ..], Drag::Body { .. }) => *drag,
+        ([false, false, false, false, false], Drag::G1(_) | Drag::G7(_)) => *drag,
         _ => {
             let fault =
                 "a drag of no one model; give g1, or g7, or all of mass, area and coefficient";
