@@ -203,7 +203,7 @@ fn all_but_the_edge_of_reach_is_solved() {
                     true_place(&projectile, &air, projectile.launch_velocity(aim), time)
                 };
                 let reached = fly(Aim::from_radians(0.0, degrees.to_radians()), time);
-                let target = reached - reached.flat() * 0.06;
+                let target = reached * 0.94;
                 let case = format!("{:?} at {degrees}° for {time} s", projectile.drag);
                 let shot = projectile.solve(&air, target, Vec3::ZERO).expect(&case);
                 let miss = (fly(shot.aim, shot.time) - target).length();

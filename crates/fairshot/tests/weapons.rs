@@ -114,7 +114,7 @@ fn impossible_value_is_refused_with_its_line_and_range() {
     for (line, fault) in [
         ("damage = nan", "damage nan; it must be from 0 to 10000"),
         ("rate = inf", "rate inf; it must be from 0.05 to 100"),
-        ("rate = '10'", "rate '10'; it must be from 0.05 to 100"),
+        ("rate = '10'", "rate '10' in quotes; it must be from 0.05 to 100"),
         ("range = 1e999", "range 1e999; it must be from 0.1 to 2000"),
         ("range = [1]", "range as a list; it must be from 0.1 to 2000"),
         ("pellets = 257", "pellets 257; it must be a whole number from 1 to 32"),

@@ -154,8 +154,11 @@ impl<'a> Section<'a> {
             _ => self.text.get(value.span()).unwrap_or_default(),
         };
         let shown = self.value(key).map(quoted).map_or_else(|| held.to_string(), str::to_owned);
+        let is_literal = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        let in_quotes = self.value(key).and_then(|value| value.get_ref().as_str());
+        let hint = if in_quotes.is_some_and(is_literal) { " in quotes" } else { "" };
         let or = self.alternative.map(|word| format!(", or {word:?}")).unwrap_or_default();
-        self.refuse(key, format!("{}{key} {shown}; it must be {allowed}{or}", self.path))
+        self.refuse(key, format!("{}{key} {shown}{hint}; it must be {allowed}{or}", self.path))
     }
 
     /// Says that the weapon has this `fault`, on the line of `key` or else of the section.

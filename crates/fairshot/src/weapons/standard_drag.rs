@@ -25,6 +25,7 @@ pub(super) const G1: &[(f32, f32)] = &[
 
 /// A long, boat-tailed bullet.
 #[rustfmt::skip]
+#[expect(clippy::approx_constant, reason = "0.3010 is a measurement")]
 pub(super) const G7: &[(f32, f32)] = &[
     (0.000, 0.1198), (0.050, 0.1197), (0.100, 0.1196), (0.150, 0.1194), (0.200, 0.1193),
     (0.250, 0.1194), (0.300, 0.1194), (0.350, 0.1194), (0.400, 0.1193), (0.450, 0.1193),
