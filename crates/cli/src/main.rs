@@ -1,5 +1,6 @@
 //! The `fairshot` command.
 
+mod level;
 mod trajectory;
 
 use std::process::ExitCode;
@@ -16,12 +17,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Describe a level, and warn of what it skips
+    Level(level::Args),
     /// Print a projectile's time, height, drift and speed at each range, as CSV
     Trajectory(trajectory::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Level(args) => level::run(&args),
         Command::Trajectory(args) => trajectory::run(&args),
     };
     if let Err(error) = outcome {

@@ -1,0 +1,135 @@
+use super::draft::{BlockedPlace, Draft};
+use super::error::Place;
+use super::{Level, LevelError, Spawn, Trigger, limits};
+use crate::geometry::{Hull, Surface};
+use crate::math::{Angle, Position, Quat, Vec3};
+
+/// Makes a [`Level`] from code. Start with [`Level::builder`].
+///
+/// The calls chain and cannot fail; [`build`](Self::build) reports the first bad one.
+pub struct LevelBuilder {
+    draft: Draft,
+    surface: Surface,
+    items: usize,
+    first_error: Option<LevelError>,
+}
+
+impl LevelBuilder {
+    pub(super) fn new() -> Self {
+        let surface = Surface::default();
+        Self { draft: Draft::default(), surface, items: 0, first_error: None }
+    }
+
+    /// Sets the surface of the solids that follow. At first they stop everything.
+    pub fn surface(&mut self, surface: Surface) -> &mut Self {
+        self.surface = surface;
+        self
+    }
+
+    /// Adds a box along the axes.
+    pub fn cuboid(&mut self, centre: Position, half_extents: Vec3) -> &mut Self {
+        self.add_hull("cuboid", check_size(half_extents).map(|half| (centre, Hull::cuboid(half))))
+    }
+
+    /// Adds a box turned about its centre.
+    pub fn rotated_cuboid(
+        &mut self,
+        centre: Position,
+        half_extents: Vec3,
+        rotation: Quat,
+    ) -> &mut Self {
+        let hull = check_size(half_extents).and_then(|half| {
+            let corners: Vec<Vec3> =
+                Hull::cuboid(half).vertices().map(|corner| rotation * corner).collect();
+            wrap(centre, &corners)
+        });
+        self.add_hull("rotated cuboid", hull)
+    }
+
+    /// Adds the smallest convex solid that holds `points`.
+    pub fn hull(&mut self, points: &[Position]) -> &mut Self {
+        let hull = check_reach(points).and_then(|()| {
+            let anchor = points.first().copied().unwrap_or_default();
+            wrap(anchor, &points.iter().map(|&point| point - anchor).collect::<Vec<_>>())
+        });
+        self.add_hull("hull", hull)
+    }
+
+    /// Adds a triangle that is solid from both sides. One with no area is dropped.
+    ///
+    /// Its front, from which the corners run anticlockwise, matters only for telling floors from
+    /// ceilings in a level without spawns.
+    pub fn triangle(&mut self, corners: [Position; 3]) -> &mut Self {
+        let surface = self.surface;
+        self.add("triangle", |draft, _| {
+            draft.source.triangles += 1;
+            check_reach(&corners)?;
+            draft.add_triangle(corners, surface)
+        })
+    }
+
+    /// Adds a place to start. If a default character there would be partly in a floor or a wall,
+    /// it is moved clear. A level with no spawns gets up to 32 on its largest walkable region.
+    pub fn spawn(&mut self, feet: Position, yaw: Angle) -> &mut Self {
+        self.add("spawn", |draft, place| {
+            draft.source.spawns += 1;
+            draft.add_spawn(Spawn { feet, yaw }, place)
+        })
+    }
+
+    /// Adds a box that acts on the characters that touch it.
+    pub fn trigger(&mut self, centre: Position, half_extents: Vec3, trigger: Trigger) -> &mut Self {
+        self.add("trigger", |draft, place| {
+            draft.add_trigger(centre, Hull::cuboid(check_size(half_extents)?), trigger, place)
+        })
+    }
+
+    /// Builds the level, and leaves the builder empty.
+    pub fn build(&mut self) -> Result<Level, LevelError> {
+        let Self { draft, first_error, .. } = std::mem::replace(self, Self::new());
+        first_error.map_or_else(|| draft.finish(BlockedPlace::Refuse), Err)
+    }
+
+    fn add_hull(&mut self, kind: &str, hull: Result<(Position, Hull), String>) -> &mut Self {
+        let surface = self.surface;
+        self.add(kind, |draft, _| {
+            draft.source.brushes += 1;
+            hull.and_then(|(anchor, hull)| draft.add_hull(anchor, hull, surface))
+        })
+    }
+
+    fn add(
+        &mut self,
+        kind: &str,
+        add: impl FnOnce(&mut Draft, &Place) -> Result<(), String>,
+    ) -> &mut Self {
+        if self.first_error.is_none() {
+            self.items += 1;
+            let place = Place::Item(format!("item {}, a {kind}", self.items));
+            self.first_error = add(&mut self.draft, &place).err().map(|cause| place.error(cause));
+        }
+        self
+    }
+}
+
+fn check_size(half_extents: Vec3) -> Result<Vec3, String> {
+    /// Any thinner, and opposite faces could round to the same place on the position grid.
+    const THINNEST: f32 = 0.001;
+    let parts = <[f32; 3]>::from(half_extents);
+    if parts.iter().all(|part| (THINNEST..=limits::REACH as f32).contains(part)) {
+        Ok(half_extents)
+    } else {
+        Err(format!(
+            "its half extents are {parts:?}; each must be from {THINNEST} to {} m",
+            limits::REACH
+        ))
+    }
+}
+
+fn check_reach(points: &[Position]) -> Result<(), String> {
+    points.iter().try_for_each(|point| limits::within_reach(point.metres()).map(drop))
+}
+
+fn wrap(anchor: Position, offsets: &[Vec3]) -> Result<(Position, Hull), String> {
+    Hull::from_points(offsets).map(|hull| (anchor, hull)).map_err(|error| error.to_string())
+}

@@ -1,0 +1,32 @@
+//! The most that a level may hold. `docs/levels.md` states the same figures.
+
+use crate::math::Position;
+
+/// Metres from the origin along each axis. Beyond it, the `f32` offset from one side of a level
+/// to the other would be coarser than a character's skin.
+pub(super) const REACH: f64 = 16_384.0;
+/// A level file with its external buffers. A GLB's textures count, hence the room.
+pub(super) const FILE_BYTES: u64 = 512 << 20;
+/// Hulls and triangles together, which take about a gigabyte while the tree is built.
+pub(super) const PRIMITIVES: usize = 4_000_000;
+/// Each trigger volume adds a little to every character's tick.
+pub(super) const TRIGGERS: usize = 16_384;
+/// Every respawn weighs every spawn.
+pub(super) const SPAWNS: usize = 4_096;
+
+/// The nearest position, if the point is a number and within reach.
+pub(super) fn within_reach(metres: [f64; 3]) -> Result<Position, String> {
+    match metres.into_iter().find(|part| !(-REACH..=REACH).contains(part)) {
+        None => Ok(metres.into()),
+        Some(part) if part.is_nan() => Err("a coordinate is not a number".into()),
+        Some(part) => Err(format!(
+            "a coordinate is {:?} m; a level must stay within {REACH} m of the origin",
+            part as f32
+        )),
+    }
+}
+
+/// Refuses one more of something when `count` of them have reached the limit.
+pub(super) fn room_for_one_more(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count < limit { Ok(()) } else { Err(format!("a level may have at most {limit} {what}")) }
+}
