@@ -182,6 +182,19 @@ fn sealed_room_gets_spawns_inside_and_not_on_its_larger_roof() {
 }
 
 #[test]
+fn walled_yard_gets_the_spawns_and_not_the_larger_ground_outside() {
+    let mut builder = Level::builder();
+    builder.cuboid(at(0.0, -0.5, 0.0), Vec3::new(20.0, 0.5, 20.0));
+    for side in [-11.5, 11.5] {
+        builder.cuboid(at(side, 2.0, 0.0), Vec3::new(0.5, 2.0, 12.0));
+        builder.cuboid(at(0.0, 2.0, side), Vec3::new(12.0, 2.0, 0.5));
+    }
+    let level = builder.build().unwrap();
+    let is_inside = |feet: Position| feet.metres().iter().all(|part| part.abs() < 11.0);
+    assert_eq!(level.spawns().iter().filter(|spawn| is_inside(spawn.feet)).count(), 32);
+}
+
+#[test]
 fn no_spawn_is_inside_a_closed_mesh_that_covers_most_of_the_floor() {
     let mut builder = Level::builder();
     box_mesh(&mut builder, at(0.0, 4.0, 0.0), Vec3::new(20.0, 4.0, 10.0), true);

@@ -28,6 +28,7 @@ pub(super) enum BlockedPlace {
 
 impl Draft {
     /// The id of a material, given out in order of first use.
+    #[cfg(any(feature = "gltf", feature = "map"))]
     pub(super) fn material(&mut self, name: &str) -> Result<u16, String> {
         if name.is_empty() {
             return Ok(0);
@@ -90,12 +91,12 @@ impl Draft {
             warnings: Vec::new(),
             source,
         };
-        let mut no_room = |place: &Place, warning| match blocked {
-            BlockedPlace::Refuse => Err(place.error("it puts a character inside a wall")),
-            BlockedPlace::Skip => {
+        let mut no_room = |place: &Place, warning| {
+            if blocked == BlockedPlace::Skip {
                 warnings.add(place, warning);
-                Ok(())
+                return Ok(());
             }
+            Err(place.error("it puts a character inside a wall"))
         };
 
         for (spawn, place) in spawns {

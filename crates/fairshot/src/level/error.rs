@@ -1,5 +1,5 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Why a level was refused. It prints as the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,8 @@ impl LevelError {
         Self { file: None, place: None, cause: cause.into() }
     }
 
-    pub(super) fn in_file(self, file: &Path) -> Self {
+    #[cfg(any(feature = "gltf", feature = "map"))]
+    pub(super) fn in_file(self, file: &std::path::Path) -> Self {
         Self { file: Some(file.to_owned()), ..self }
     }
 }

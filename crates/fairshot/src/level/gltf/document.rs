@@ -51,8 +51,10 @@ struct Asset {
     version: String,
 }
 
+type Chunk<'file> = Cow<'file, [u8]>;
+
 /// The document, and the binary chunk if it came in a GLB that has one.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), LevelError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), LevelError> {
     let (json, chunk) = if bytes.starts_with(GLB_MAGIC) {
         let glb =
             unpack(bytes).map_err(|cause| Place::Item("GLB container".into()).error(cause))?;

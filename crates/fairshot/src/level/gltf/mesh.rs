@@ -3,15 +3,13 @@ use ::gltf::json::validation::Checked::Valid;
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
-use super::document::{Document, lookup};
+use super::document::Document;
 
 /// The triangles of one glTF primitive, in its mesh's own space.
 pub(super) struct Part<'file> {
     positions: Elements<'file, 3>,
     indices: Option<Elements<'file, 1>>,
     mode: Mode,
-    /// Empty if it has none.
-    pub(super) material: String,
 }
 
 impl<'file> Part<'file> {
@@ -28,13 +26,6 @@ impl<'file> Part<'file> {
         else {
             return Ok(None);
         };
-        let material = match primitive.material {
-            None => String::new(),
-            Some(index) => {
-                let name = lookup(&document.materials, index, "materials")?.name.clone();
-                name.unwrap_or_else(|| format!("material {index}"))
-            }
-        };
         let part = Self {
             positions: Elements::new(document, positions, buffers)?,
             indices: primitive
@@ -42,7 +33,6 @@ impl<'file> Part<'file> {
                 .map(|index| Elements::new(document, index, buffers))
                 .transpose()?,
             mode,
-            material,
         };
         Ok((part.triangle_count() > 0).then_some(part))
     }

@@ -8,10 +8,13 @@ mod scene;
 mod transform;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
+use ::gltf::json::mesh::Primitive;
+
 use self::buffers::Buffers;
-use self::document::Document;
+use self::document::{Document, lookup};
 use self::mesh::Part;
 use self::scene::Instance;
 use super::draft::Draft;
@@ -47,13 +50,20 @@ fn open_meshes<'file>(
 ) -> Result<Meshes<'file>, LevelError> {
     let mut meshes: Meshes =
         instances.iter().map(|instance| (instance.mesh.value(), Vec::new())).collect();
+    let mut material_ids = BTreeMap::new();
     for (&mesh, parts) in &mut meshes {
         for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
             let place = Place::Item(format!("meshes[{mesh}].primitives[{index}]"));
             match Part::new(primitive, document, buffers).map_err(|cause| place.error(cause))? {
                 Some(part) => {
                     let material =
-                        draft.material(&part.material).map_err(|cause| place.error(cause))?;
+                        match material_ids.entry(primitive.material.map(|index| index.value())) {
+                            Entry::Occupied(known) => *known.get(),
+                            Entry::Vacant(new) => *new.insert(
+                                material_id(primitive, document, draft)
+                                    .map_err(|cause| place.error(cause))?,
+                            ),
+                        };
                     parts.push((part, material));
                 }
                 None => draft.warnings.add(&place, "skipped a primitive that has no triangles"),
@@ -61,6 +71,18 @@ fn open_meshes<'file>(
         }
     }
     Ok(meshes)
+}
+
+fn material_id(
+    primitive: &Primitive,
+    document: &Document,
+    draft: &mut Draft,
+) -> Result<u16, String> {
+    let Some(index) = primitive.material else { return Ok(0) };
+    match &lookup(&document.materials, index, "materials")?.name {
+        Some(name) => draft.material(name),
+        None => draft.material(&format!("material {index}")),
+    }
 }
 
 /// Counts before anything is built, so that a small file of many instances is refused at once.

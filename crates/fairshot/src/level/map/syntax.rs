@@ -8,6 +8,8 @@ use crate::level::error::Place;
 const MAX_ENTITIES: usize = 250_000;
 /// As for entities. Each brush takes some microseconds to turn into a hull.
 const MAX_BRUSHES: usize = 500_000;
+/// Looking up a key reads them all. Real entities have a few dozen.
+const MAX_PROPERTIES: usize = 1024;
 
 pub(super) struct Entity<'text> {
     pub(super) place: Place,
@@ -110,6 +112,11 @@ fn entity<'text>(
         if !scanner.accept('{') {
             let key = scanner.quoted("a quoted key, a brush or `}`")?.trim();
             let value = scanner.quoted("a quoted value")?.trim();
+            if entity.properties.len() == MAX_PROPERTIES {
+                return Err(
+                    place.error(format!("an entity may have at most {MAX_PROPERTIES} keys"))
+                );
+            }
             entity.properties.push(Property { place, key, value });
         } else if ["patchDef2", "patchDef3", "terrainDef"]
             .iter()

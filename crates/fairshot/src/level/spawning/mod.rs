@@ -59,19 +59,29 @@ impl Spot {
             .find(|&feet| is_clear(feet))?;
         let feet = level.probe_walk(start, Vec3::ZERO, 0.0)? + Vec3::Y * GAP;
         let is_quiet = level.trigger_at(walk::body(), walk::centre_above(feet)).next().is_none();
-        // The top of a sealed level is larger than any floor inside, so it must count for less.
-        let appeal = match (floor.above, floor.is_upstairs) {
-            (Above::Ceiling, _) => 16,
-            (Above::Sky, false) => 8,
-            (Above::Sky, true) => 1,
-            (Above::BackFace, _) => 0,
-        };
+        let appeal = appeal(floor, level);
         (is_clear(feet) && is_quiet).then(|| Self {
             column: floor.column,
             feet,
             appeal,
             links: Vec::new(),
         })
+    }
+}
+
+/// How likely it is that play is meant to happen on a floor. The top of a sealed level, and the
+/// ground that it stands on, are larger than any floor inside, so they must count for much less.
+fn appeal(floor: &Floor, level: &Level) -> u32 {
+    const BY_WALLS_AROUND: [u32; 5] = [2, 2, 3, 5, 12];
+    const ACROSS_ANY_YARD: f32 = 200.0;
+    let eye = floor.point + Vec3::Y * walk::HEIGHT;
+    let meets_wall =
+        |way: &&Vec3| level.cast_ray(eye, **way * ACROSS_ANY_YARD, Layers::MOVEMENT).is_some();
+    match (floor.above, floor.is_upstairs) {
+        (Above::Ceiling, _) => 16,
+        (Above::Sky, false) => BY_WALLS_AROUND[COMPASS[..4].iter().filter(meets_wall).count()],
+        (Above::Sky, true) => 1,
+        (Above::BackFace, _) => 0,
     }
 }
 
