@@ -73,22 +73,28 @@ impl Placed {
             distance,
             normal: offset * (1.0 / distance),
             point,
+            edge: None,
         })
     }
 
-    /// The gap from a lone segment. Where the two cross, the way out is across both.
-    pub fn gap_from_segment(&self, [from, to]: [Vec3d; 2]) -> Gap {
-        self.gap_from_edges([[from, to]]).unwrap_or_else(|| {
-            let (edge, axis) = (to - from, self.half_axis);
-            let across = [edge.cross(axis), edge.perpendicular(), axis.perpendicular()];
-            let normal = across.into_iter().find_map(Vec3d::normalized).unwrap_or(Vec3d::Y);
-            Gap { distance: 0.0, normal, point: self.nearest_on_edge([from, to]).0 }
+    /// The gap from one edge, if none of the obstacle's `vertices` lies beyond it toward the core.
+    /// That proves that no other part of the obstacle is nearer.
+    #[inline]
+    pub fn gap_if_nearest(&self, edge: usize, ends: [Vec3d; 2], vertices: &[Vec3d]) -> Option<Gap> {
+        let (point, offset) = self.nearest_on_edge(ends);
+        let distance = offset.length();
+        let top = vertices.iter().fold(f64::MIN, |top, &at| max(top, offset.dot(at)));
+        (distance > NOISE && top - offset.dot(point) <= NOISE * distance).then(|| Gap {
+            distance,
+            normal: offset * (1.0 / distance),
+            point,
+            edge: Some(edge),
         })
     }
 
     /// The point of an edge that is nearest to the core, and the offset from there to the core.
     #[inline]
-    fn nearest_on_edge(&self, [from, to]: [Vec3d; 2]) -> (Vec3d, Vec3d) {
+    pub fn nearest_on_edge(&self, [from, to]: [Vec3d; 2]) -> (Vec3d, Vec3d) {
         let (axis, edge, apart) = (self.half_axis, to - from, self.centre - from);
         let (axis_squared, edge_squared) = (axis.length_squared(), edge.length_squared());
         let (shared, on_axis, on_edge) = (axis.dot(edge), axis.dot(apart), edge.dot(apart));
@@ -119,7 +125,7 @@ impl Placed {
                 let top = vertices.iter().fold(f64::MIN, |top, &at| max(top, normal.dot(at)));
                 let distance = normal.dot(self.centre) - self.core_reach(normal) - top;
                 if distance > best.distance {
-                    best = Gap { distance, normal, point: from };
+                    best = Gap { distance, normal, point: from, edge: None };
                 }
             }
         }
@@ -138,6 +144,8 @@ pub(super) struct Gap {
     pub normal: Vec3d,
     /// On the obstacle.
     pub point: Vec3d,
+    /// The obstacle's number for the edge that `point` is on, which is worth trying first next time.
+    pub edge: Option<usize>,
 }
 
 /// A [`Sweep`] that is finite and goes somewhere.
@@ -217,19 +225,33 @@ pub(super) enum Approach {
 
 pub(super) trait Convex {
     /// The cheap first test, which settles most sweeps. What lies past `limit` may count as a miss.
-    fn approach(&self, path: &Path, limit: f64) -> Approach;
+    fn approach(&self, _path: &Path, _limit: f64) -> Approach {
+        Approach::FreeUntil(0.0)
+    }
+
+    /// Whether one of its planes shows, cheaply, that the capsule is outside.
+    fn is_clear_of(&self, _capsule: &Placed) -> bool {
+        false
+    }
 
     fn gap(&self, capsule: &Placed) -> Gap;
 
+    /// The gap, if the nearest point is on this edge.
+    fn gap_at_edge(&self, _capsule: &Placed, _edge: usize) -> Option<Gap> {
+        None
+    }
+
     /// Finds the contact between two fractions, given that there is none before.
     fn close_in(&self, path: &Path, mut fraction: f64, limit: f64) -> Option<Hit> {
-        let mut hit = None;
+        let (mut hit, mut last_edge) = (None, None);
         for _ in 0..MOST_STEPS {
-            let Gap { distance, normal, point } = self.gap(&path.at(fraction));
+            let capsule = path.at(fraction);
+            let gap = last_edge.and_then(|edge| self.gap_at_edge(&capsule, edge));
+            let Gap { distance, normal, point, edge } = gap.unwrap_or_else(|| self.gap(&capsule));
             if !path.heads_into(normal) {
                 return None;
             }
-            hit = Some(Hit { fraction, normal, point });
+            (hit, last_edge) = (Some(Hit { fraction, normal, point }), edge);
             let clearance = distance - path.start.radius;
             if clearance <= TOUCH {
                 break;
@@ -249,9 +271,6 @@ pub(super) trait Convex {
             Approach::FreeUntil(fraction) => self.close_in(path, fraction, 1.0),
         }
     }
-
-    /// Whether one of its planes shows, cheaply, that the capsule is outside.
-    fn is_clear_of(&self, capsule: &Placed) -> bool;
 
     #[inline]
     fn overlap(&self, capsule: &Placed) -> Option<Overlap> {

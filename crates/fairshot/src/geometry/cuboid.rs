@@ -1,7 +1,8 @@
 //! A box about the origin. Bit `n` of a vertex's index is set on the high side of axis `n`, and
 //! faces `2n` and `2n + 1` are that axis's low and high sides.
 
-use super::polyhedron::{Edge, Plane};
+use super::planes::{Plane, PlanePair};
+use super::polyhedron::Edge;
 use super::vec3d::Vec3d;
 
 /// Each face's vertices, anticlockwise from outside.
@@ -32,14 +33,9 @@ pub(super) fn vertices(half: Vec3d) -> [Vec3d; 8] {
 }
 
 #[inline]
-pub(super) fn planes(half: Vec3d) -> [Plane; 6] {
-    let plane = |normal, distance| Plane { normal, distance };
-    [
-        plane(-Vec3d::X, half.x),
-        plane(Vec3d::X, half.x),
-        plane(-Vec3d::Y, half.y),
-        plane(Vec3d::Y, half.y),
-        plane(-Vec3d::Z, half.z),
-        plane(Vec3d::Z, half.z),
-    ]
+pub(super) fn planes(half: Vec3d) -> [PlanePair; 3] {
+    let sides = |normal: Vec3d, distance| {
+        PlanePair::new(Plane { normal: -normal, distance }, Plane { normal, distance })
+    };
+    [sides(Vec3d::X, half.x), sides(Vec3d::Y, half.y), sides(Vec3d::Z, half.z)]
 }

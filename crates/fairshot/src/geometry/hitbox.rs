@@ -1,9 +1,10 @@
 //! Sweeps against the two shapes of a hitbox, each about the origin of the sweep's frame.
 
-use super::convex::{Approach, Convex, Gap, Hit, Path, Placed};
+use super::convex::{Convex, Gap, Hit, Path, Placed};
 use super::polyhedron::Polyhedron;
+use super::segment::Segment;
 use super::tolerance::{THINNEST, TOUCH};
-use super::vec3d::{Vec3d, max};
+use super::vec3d::max;
 use super::{Capsule, Contact, Sweep, cuboid};
 use crate::math::Vec3;
 
@@ -29,20 +30,4 @@ pub(crate) fn sweep_capsule(obstacle: Capsule, sweep: &Sweep) -> Option<Contact>
         }
     }
     core.sweep(&path).map(|hit| hit.moved(hit.normal * obstacle.radius).rounded())
-}
-
-struct Segment([Vec3d; 2]);
-
-impl Convex for Segment {
-    fn approach(&self, _: &Path, _: f64) -> Approach {
-        Approach::FreeUntil(0.0)
-    }
-
-    fn gap(&self, capsule: &Placed) -> Gap {
-        capsule.gap_from_segment(self.0)
-    }
-
-    fn is_clear_of(&self, _: &Placed) -> bool {
-        false
-    }
 }

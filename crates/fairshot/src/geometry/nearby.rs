@@ -1,6 +1,6 @@
 use super::convex::{Path, Placed};
 use super::search::{Deepest, FirstAlongSweep};
-use super::tree::{Region, Seeker, Tree, Twig};
+use super::tree::{Probe, Region, Tree, Twig};
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Layers, Overlap, PrimitiveRef, StaticGeometry, Surface, Sweep};
 use crate::math::{Position, Vec3};
@@ -52,12 +52,14 @@ impl Nearby {
         sweep: &Sweep,
     ) -> Option<(Contact, Surface)> {
         let path = Path::new(sweep)?;
-        let bounds = path.bounds();
-        if path.is_ray || !self.holds(bounds) {
+        if path.is_ray || !self.holds(path.bounds()) {
             return geometry.sweep(self.origin, sweep, self.layers);
         }
         let mut first = FirstAlongSweep::new(geometry, self.origin.into(), &path);
-        self.each_within(&geometry.tree, bounds, |id| first.visit(id));
+        let probe = Probe::new(self.origin.into(), &path);
+        for &twig in &self.twigs {
+            geometry.tree.seek_in(twig, &probe, &mut first);
+        }
         first.finish()
     }
 
@@ -74,7 +76,10 @@ impl Nearby {
             return geometry.overlap(self.origin, shape, centre, self.layers);
         }
         let mut deepest = Deepest::new(geometry, self.origin.into(), &capsule);
-        self.each_within(&geometry.tree, bounds, |id| deepest.visit(id));
+        let (tree, region) = (&geometry.tree, Region::new(self.origin.into(), bounds));
+        for &twig in &self.twigs {
+            tree.items(tree.narrow(twig, &region)).for_each(|id| deepest.visit(id));
+        }
         deepest.finish()
     }
 
@@ -91,13 +96,5 @@ impl Nearby {
     fn holds(&self, [low, high]: [Vec3d; 2]) -> bool {
         let ordered = |a: Vec3d, b: Vec3d| (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
         ordered(self.bounds[0], low) & ordered(high, self.bounds[1])
-    }
-
-    #[inline]
-    fn each_within(&self, tree: &Tree, bounds: [Vec3d; 2], mut visit: impl FnMut(u32)) {
-        let region = Region::new(self.origin.into(), bounds);
-        for &twig in &self.twigs {
-            tree.items(tree.narrow(twig, &region)).for_each(&mut visit);
-        }
     }
 }

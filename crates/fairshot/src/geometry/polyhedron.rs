@@ -1,28 +1,11 @@
 //! Queries against a convex polyhedron, whether a stored hull or a box on the stack.
 
+use wide::f64x2;
+
 use super::convex::{Approach, Convex, Gap, Hit, Path, Placed};
+use super::planes::{Greatest, Plane, PlanePair};
 use super::tolerance::{NOISE, SEAM, TOUCH};
-use super::vec3d::{Vec3d, max, min};
-
-/// A face's plane, with its outward unit normal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Plane {
-    pub normal: Vec3d,
-    pub distance: f64,
-}
-
-impl Plane {
-    #[inline]
-    pub fn height(&self, point: Vec3d) -> f64 {
-        self.normal.dot(point) - self.distance
-    }
-
-    /// The height of the lowest point of a capsule's core.
-    #[inline]
-    fn core_height(&self, capsule: &Placed) -> f64 {
-        self.height(capsule.centre) - capsule.core_reach(self.normal)
-    }
-}
+use super::vec3d::{Vec3d, min};
 
 /// An edge, by index. Seen from outside, it runs anticlockwise around its first face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +15,18 @@ pub(crate) struct Edge {
 }
 
 pub(super) struct Polyhedron<'a> {
-    pub planes: &'a [Plane],
+    pub planes: &'a [PlanePair],
     pub vertices: &'a [Vec3d],
     pub edges: &'a [Edge],
+}
+
+/// The part of a motion that is below every plane.
+struct Span {
+    /// 0 if it starts there.
+    enter: f64,
+    exit: f64,
+    /// The last plane crossed on the way in.
+    entered: usize,
 }
 
 impl Polyhedron<'_> {
@@ -46,9 +38,12 @@ impl Polyhedron<'_> {
     #[inline]
     pub fn cast(&self, ray: &Path) -> Option<Hit> {
         let start = ray.start.centre;
-        let span = self.clip(ray.delta, 1.0, |plane| plane.height(start) - SEAM)?;
-        let Some(plane) = span.entered else { return self.cast_from_inside(ray) };
+        let span = self.clip(ray.delta, 0.0, |pair| pair.height(start) - SEAM)?;
+        if span.enter == 0.0 {
+            return self.cast_from_inside(ray);
+        }
         // The seam decides whether it hits. Where it hits is on the true face.
+        let plane = self.plane(span.entered);
         let fraction = min(plane.height(start) / -plane.normal.dot(ray.delta), span.exit);
         Some(Hit { fraction, normal: plane.normal, point: start + ray.delta * fraction })
     }
@@ -56,44 +51,50 @@ impl Polyhedron<'_> {
     #[cold]
     fn cast_from_inside(&self, ray: &Path) -> Option<Hit> {
         let point = ray.start.centre;
-        let leaves = |plane: &Plane| plane.height(point) >= -TOUCH && !ray.heads_into(plane.normal);
-        let normal = self.highest(|plane| plane.height(point)).0.normal;
-        (!self.planes.iter().any(leaves)).then_some(Hit { fraction: 0.0, normal, point })
-    }
-
-    /// The part of a motion, up to `limit`, that is below every plane, given its height above each
-    /// at the start.
-    #[inline]
-    fn clip(&self, delta: Vec3d, limit: f64, height: impl Fn(&Plane) -> f64) -> Option<Span<'_>> {
-        let mut span = Span { enter: 0.0, exit: limit, entered: None };
-        for plane in self.planes {
-            let (height, rate) = (height(plane), plane.normal.dot(delta));
-            if height > 0.0 {
-                if height + rate * limit > 0.0 {
-                    return None;
-                }
-                let fraction = height / -rate;
-                if fraction > span.enter {
-                    (span.enter, span.entered) = (fraction, Some(plane));
-                }
-            } else if height + rate * limit > 0.0 {
-                span.exit = min(span.exit, height / -rate);
-            }
+        let mut planes = (0..2 * self.planes.len()).map(|index| self.plane(index));
+        if planes.any(|plane| plane.height(point) >= -TOUCH && !ray.heads_into(plane.normal)) {
+            return None;
         }
-        (span.enter <= span.exit).then_some(span)
+        let (nearest, _) = self.highest(|pair| pair.height(point));
+        Some(Hit { fraction: 0.0, normal: self.plane(nearest).normal, point })
+    }
+
+    /// Clips a motion, given its height above each plane at the start. It is a miss unless it gets
+    /// more than `depth` below each.
+    #[inline]
+    fn clip(&self, delta: Vec3d, depth: f64, height: impl Fn(&PlanePair) -> f64x2) -> Option<Span> {
+        let (mut enter, mut exit) = (Greatest::above(0.0), f64x2::ONE);
+        for pair in self.planes {
+            let (start, rise) = (height(pair), pair.rise(delta));
+            if start.fast_min(start + rise).simd_gt(f64x2::splat(-depth)).any() {
+                return None;
+            }
+            // A lane that runs along its plane divides by zero, and is masked out of both.
+            let crossing = -start / rise;
+            enter.show(crossing & start.simd_gt(f64x2::splat(depth)));
+            exit = exit.fast_min(rise.simd_gt(f64x2::ZERO).select(crossing, f64x2::ONE));
+        }
+        let ((entered, enter), [first, second]) = (enter.finish(), exit.to_array());
+        let exit = min(first, second);
+        (enter <= exit).then_some(Span { enter, exit, entered })
     }
 
     #[inline]
-    fn highest(&self, height: impl Fn(&Plane) -> f64) -> (&Plane, f64) {
-        self.planes.iter().fold((&self.planes[0], f64::MIN), |best, plane| {
-            let height = height(plane);
-            if height > best.1 { (plane, height) } else { best }
-        })
+    fn highest(&self, height: impl Fn(&PlanePair) -> f64x2) -> (usize, f64) {
+        let mut highest = Greatest::above(f64::MIN);
+        self.planes.iter().for_each(|pair| highest.show(height(pair)));
+        highest.finish()
     }
 
     #[inline]
     fn contains(&self, point: Vec3d) -> bool {
-        self.planes.iter().all(|plane| plane.height(point) <= NOISE)
+        let higher = |top: f64x2, pair: &PlanePair| top.fast_max(pair.height(point));
+        self.planes.iter().fold(f64x2::ZERO, higher).simd_le(f64x2::splat(NOISE)).all()
+    }
+
+    #[inline]
+    fn plane(&self, index: usize) -> Plane {
+        PlanePair::plane(self.planes, index)
     }
 
     #[inline]
@@ -101,39 +102,40 @@ impl Polyhedron<'_> {
         let [from, to] = edge.vertices;
         [self.vertices[usize::from(from)], self.vertices[usize::from(to)]]
     }
-}
 
-struct Span<'a> {
-    enter: f64,
-    exit: f64,
-    /// The last plane crossed on the way in. `None` if the motion starts inside.
-    entered: Option<&'a Plane>,
+    /// The gap, if the nearest point is on an edge of `face`. The likeliest is the one that it shares
+    /// with `neighbour`.
+    fn gap_around(&self, capsule: &Placed, face: u16, neighbour: u16) -> Option<Gap> {
+        let shared =
+            |edge: &Edge| edge.faces == [face, neighbour] || edge.faces == [neighbour, face];
+        let likely = self.edges.iter().position(shared);
+        likely.and_then(|edge| self.gap_at_edge(capsule, edge)).or_else(|| {
+            let around = |&at: &usize| Some(at) != likely && self.edges[at].faces.contains(&face);
+            (0..self.edges.len()).filter(around).find_map(|edge| self.gap_at_edge(capsule, edge))
+        })
+    }
+
+    /// For a core that is inside, or nearest to no edge of the face that it is highest above.
+    #[cold]
+    fn gap_by_every_edge(&self, capsule: &Placed, through_face: Gap) -> Gap {
+        let (end, core) = (capsule.centre - capsule.half_axis, capsule.half_axis * 2.0);
+        let edges = self.edges.iter().map(|edge| self.ends(edge));
+        let outside = self.clip(core, 0.0, |pair| pair.height(end) - NOISE).is_none();
+        let gap = if outside { capsule.gap_from_edges(edges.clone()) } else { None };
+        gap.unwrap_or_else(|| capsule.way_out(through_face, self.vertices, edges))
+    }
 }
 
 impl Convex for Polyhedron<'_> {
     #[inline]
     fn approach(&self, path: &Path, limit: f64) -> Approach {
         let radius = path.start.radius;
-        let (mut enter, mut exit, mut entered) = (0.0, limit, None);
-        for plane in self.planes {
-            let clearance = plane.core_height(&path.start) - radius;
-            let rate = plane.normal.dot(path.delta);
-            if min(clearance, clearance + rate) >= -TOUCH {
-                return Approach::Miss;
-            }
-            if clearance > TOUCH {
-                let fraction = clearance / -rate;
-                if fraction > enter {
-                    (enter, entered) = (fraction, Some(plane));
-                }
-            } else if clearance + rate > 0.0 && rate > 0.0 {
-                exit = min(exit, max(clearance / -rate, 0.0));
-            }
-        }
-        if enter > exit {
+        let span = self.clip(path.delta, TOUCH, |pair| pair.core_height(&path.start) - radius);
+        let Some(Span { enter, entered, .. }) = span.filter(|span| span.enter <= limit) else {
             return Approach::Miss;
-        }
-        if let Some(&Plane { normal, .. }) = entered {
+        };
+        if enter > 0.0 {
+            let normal = self.plane(entered).normal;
             let point = path.at(enter).core_bottom(normal) - normal * radius;
             if self.contains(point) {
                 return Approach::Face(Hit { fraction: enter, normal, point });
@@ -143,31 +145,26 @@ impl Convex for Polyhedron<'_> {
     }
 
     fn gap(&self, capsule: &Placed) -> Gap {
-        let (&Plane { normal, .. }, distance) = self.highest(|plane| plane.core_height(capsule));
-        let face = Gap { distance, normal, point: capsule.core_bottom(normal) - normal * distance };
-        let way_out =
-            || capsule.way_out(face, self.vertices, self.edges.iter().map(|edge| self.ends(edge)));
-        if distance > NOISE {
-            if self.contains(face.point) {
-                return face;
-            }
-        } else {
-            let (end, core) = (capsule.centre - capsule.half_axis, capsule.half_axis * 2.0);
-            if self.clip(core, 1.0, |plane| plane.height(end) - NOISE).is_some() {
-                return way_out();
-            }
+        let (face, distance) = self.highest(|pair| pair.core_height(capsule));
+        let normal = self.plane(face).normal;
+        let point = capsule.core_bottom(normal) - normal * distance;
+        let over_face = Gap { distance, normal, point, edge: None };
+        let (neighbour, beyond) = self.highest(|pair| pair.height(point));
+        if beyond <= NOISE && distance > NOISE {
+            return over_face;
         }
-        // The nearest edge borders a face that some of the core is above.
-        let faces_core = |face: u16| {
-            let plane = &self.planes[usize::from(face)];
-            plane.height(capsule.centre) + capsule.core_reach(plane.normal) > 0.0
-        };
-        let facing = self.edges.iter().filter(|edge| edge.faces.into_iter().any(faces_core));
-        capsule.gap_from_edges(facing.map(|edge| self.ends(edge))).unwrap_or_else(way_out)
+        self.gap_around(capsule, face as u16, neighbour as u16)
+            .unwrap_or_else(|| self.gap_by_every_edge(capsule, over_face))
+    }
+
+    #[inline]
+    fn gap_at_edge(&self, capsule: &Placed, edge: usize) -> Option<Gap> {
+        capsule.gap_if_nearest(edge, self.ends(&self.edges[edge]), self.vertices)
     }
 
     #[inline]
     fn is_clear_of(&self, capsule: &Placed) -> bool {
-        self.planes.iter().any(|plane| plane.core_height(capsule) >= capsule.radius)
+        let radius = f64x2::splat(capsule.radius);
+        self.planes.iter().any(|pair| pair.core_height(capsule).simd_ge(radius).any())
     }
 }

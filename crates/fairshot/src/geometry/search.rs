@@ -1,41 +1,15 @@
 //! Picks the answer to a query from the primitives that the tree lets through, in whatever order.
 
 use super::convex::{Approach, Convex, Hit, Path, Placed};
-use super::polyhedron::Polyhedron;
+use super::static_geometry::Obstacle;
 use super::tree::Seeker;
-use super::triangle::{Ray, Triangle};
+use super::triangle::Ray;
 use super::vec3d::Vec3d;
-use super::{Contact, Overlap, PrimitiveRef, StaticGeometry, Surface};
+use super::{Contact, Overlap, StaticGeometry, Surface};
 use crate::math::min;
 
 /// Edge tests that a sweep puts off before it runs them. Few sweeps come near more primitives.
 const MOST_PUT_OFF: usize = 16;
-
-/// The level as seen from a query's origin.
-#[derive(Clone, Copy)]
-struct Frame<'a> {
-    geometry: &'a StaticGeometry,
-    origin: Vec3d,
-}
-
-enum Obstacle<'a> {
-    Triangle(Triangle),
-    /// With the place of its own origin.
-    Hull(Polyhedron<'a>, Vec3d),
-}
-
-impl<'a> Frame<'a> {
-    #[inline(always)]
-    fn obstacle(&self, id: u32) -> Obstacle<'a> {
-        let local = |position| Vec3d::from(position) - self.origin;
-        match self.geometry.primitive(id).0 {
-            PrimitiveRef::Triangle(&[a, b, c]) => {
-                Obstacle::Triangle(Triangle([local(a), local(b), local(c)]))
-            }
-            PrimitiveRef::Hull { anchor, hull } => Obstacle::Hull(hull.polyhedron(), local(anchor)),
-        }
-    }
-}
 
 /// Orders hits: the earliest wins, then a face before an edge, then the lowest number. So a landing
 /// beside a seam reports the floor under it.
@@ -84,12 +58,13 @@ impl First {
 
     #[inline]
     fn finish(&self, geometry: &StaticGeometry) -> Option<(Contact, Surface)> {
-        Some((self.hit?.rounded(), geometry.primitive(self.rank.id()).1))
+        Some((self.hit?.rounded(), geometry.surface(self.rank.id())))
     }
 }
 
 pub(super) struct FirstAlongRay<'a> {
-    frame: Frame<'a>,
+    geometry: &'a StaticGeometry,
+    origin: Vec3d,
     path: &'a Path,
     ray: Ray,
     first: First,
@@ -98,12 +73,12 @@ pub(super) struct FirstAlongRay<'a> {
 impl<'a> FirstAlongRay<'a> {
     #[inline]
     pub fn new(geometry: &'a StaticGeometry, origin: Vec3d, path: &'a Path) -> Self {
-        Self { frame: Frame { geometry, origin }, path, ray: Ray::new(path), first: First::NONE }
+        Self { geometry, origin, path, ray: Ray::new(path), first: First::NONE }
     }
 
     #[inline]
     pub fn finish(&self) -> Option<(Contact, Surface)> {
-        self.first.finish(self.frame.geometry)
+        self.first.finish(self.geometry)
     }
 }
 
@@ -115,7 +90,7 @@ impl Seeker for FirstAlongRay<'_> {
 
     #[inline(never)]
     fn visit(&mut self, id: u32) {
-        let hit = match self.frame.obstacle(id) {
+        let hit = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => triangle.cast(&self.ray),
             Obstacle::Hull(hull, at) => hull.cast(&self.path.moved(-at)).map(|hit| hit.moved(at)),
         };
@@ -128,7 +103,8 @@ impl Seeker for FirstAlongRay<'_> {
 /// Tests faces at once and puts edges off, because they cost several times more and a face that is
 /// hit first usually rules them out.
 pub(super) struct FirstAlongSweep<'a> {
-    frame: Frame<'a>,
+    geometry: &'a StaticGeometry,
+    origin: Vec3d,
     path: &'a Path,
     first: First,
     /// Primitives, each with the fraction up to which the path is free of it.
@@ -139,14 +115,14 @@ pub(super) struct FirstAlongSweep<'a> {
 impl<'a> FirstAlongSweep<'a> {
     #[inline]
     pub fn new(geometry: &'a StaticGeometry, origin: Vec3d, path: &'a Path) -> Self {
-        let (frame, put_off) = (Frame { geometry, origin }, [(0.0, 0); MOST_PUT_OFF]);
-        Self { frame, path, first: First::NONE, put_off, waiting: 0 }
+        let put_off = [(0.0, 0); MOST_PUT_OFF];
+        Self { geometry, origin, path, first: First::NONE, put_off, waiting: 0 }
     }
 
     #[inline]
     pub fn finish(&mut self) -> Option<(Contact, Surface)> {
         self.test_edges();
-        self.first.finish(self.frame.geometry)
+        self.first.finish(self.geometry)
     }
 
     fn test_edges(&mut self) {
@@ -155,7 +131,7 @@ impl<'a> FirstAlongSweep<'a> {
                 continue;
             }
             let limit = self.first.limit.into();
-            let hit = match self.frame.obstacle(id) {
+            let hit = match self.geometry.obstacle(id, self.origin) {
                 Obstacle::Triangle(triangle) => triangle.close_in(self.path, free, limit),
                 Obstacle::Hull(hull, at) => {
                     hull.close_in(&self.path.moved(-at), free, limit).map(|hit| hit.moved(at))
@@ -177,7 +153,7 @@ impl Seeker for FirstAlongSweep<'_> {
     #[inline(never)]
     fn visit(&mut self, id: u32) {
         let limit = self.first.limit.into();
-        let (approach, at) = match self.frame.obstacle(id) {
+        let (approach, at) = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => (triangle.approach(self.path, limit), Vec3d::ZERO),
             Obstacle::Hull(hull, at) => (hull.approach(&self.path.moved(-at), limit), at),
         };
@@ -196,7 +172,8 @@ impl Seeker for FirstAlongSweep<'_> {
 }
 
 pub(super) struct Deepest<'a> {
-    frame: Frame<'a>,
+    geometry: &'a StaticGeometry,
+    origin: Vec3d,
     capsule: &'a Placed,
     best: Option<(Overlap, u32)>,
 }
@@ -204,11 +181,11 @@ pub(super) struct Deepest<'a> {
 impl<'a> Deepest<'a> {
     #[inline]
     pub fn new(geometry: &'a StaticGeometry, origin: Vec3d, capsule: &'a Placed) -> Self {
-        Self { frame: Frame { geometry, origin }, capsule, best: None }
+        Self { geometry, origin, capsule, best: None }
     }
 
     pub fn visit(&mut self, id: u32) {
-        let overlap = match self.frame.obstacle(id) {
+        let overlap = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => triangle.overlap(self.capsule),
             Obstacle::Hull(hull, at) => hull.overlap(&self.capsule.moved(-at)),
         };

@@ -1,6 +1,7 @@
 //! The part of a level that never moves.
 
 use super::convex::{Path, Placed};
+use super::polyhedron::Polyhedron;
 use super::search::{Deepest, FirstAlongRay, FirstAlongSweep};
 use super::tree::{Item, Probe, Region, Tree};
 use super::triangle::Triangle;
@@ -42,14 +43,30 @@ impl PrimitiveRef<'_> {
     }
 }
 
+/// One cache line.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct StoredTriangle {
+    corners: [Position; 3],
+    front: Vec3d,
+}
+
+/// A primitive as seen from a query's origin.
+pub(super) enum Obstacle<'a> {
+    Triangle(Triangle),
+    /// With the place of its own origin.
+    Hull(Polyhedron<'a>, Vec3d),
+}
+
 /// Hulls and triangles under one tree. Queries are made in a frame about some `origin` near them.
 ///
 /// Primitives are numbered triangles first, each kind in the order given. Ties go to the lowest
 /// number, so no answer depends on the shape of the tree.
 #[derive(Clone, Debug)]
 pub(crate) struct StaticGeometry {
-    triangles: Vec<([Position; 3], Surface)>,
-    hulls: Vec<(Position, Hull, Surface)>,
+    triangles: Vec<StoredTriangle>,
+    hulls: Vec<(Position, Hull)>,
+    surfaces: Vec<Surface>,
     bounds: Option<[Position; 2]>,
     pub(super) tree: Tree,
 }
@@ -58,16 +75,26 @@ impl StaticGeometry {
     /// Drops triangles that have no area, and hulls that are not finite.
     pub(crate) fn new(primitives: Vec<(Primitive, Surface)>) -> Self {
         let (mut triangles, mut hulls) = (Vec::new(), Vec::new());
+        let (mut surfaces, mut hull_surfaces) = (Vec::new(), Vec::new());
         for (primitive, surface) in primitives {
             match primitive {
-                Primitive::Triangle(corners) => triangles.push((corners, surface)),
-                Primitive::Hull { anchor, hull } => hulls.push((anchor, hull, surface)),
+                Primitive::Triangle(corners) => {
+                    if let Some(front) = Triangle::front_of(corners.map(Vec3d::from)) {
+                        triangles.push(StoredTriangle { corners, front });
+                        surfaces.push(surface);
+                    }
+                }
+                Primitive::Hull { anchor, hull } if hull.is_finite() => {
+                    hulls.push((anchor, hull));
+                    hull_surfaces.push(surface);
+                }
+                Primitive::Hull { .. } => {}
             }
         }
-        triangles.retain(|(corners, _)| Triangle(corners.map(Vec3d::from)).front() != Vec3d::ZERO);
-        hulls.retain(|(_, hull, _)| hull.is_finite());
+        surfaces.append(&mut hull_surfaces);
 
-        let mut geometry = Self { triangles, hulls, bounds: None, tree: Tree::new(Vec::new()) };
+        let tree = Tree::new(Vec::new());
+        let mut geometry = Self { triangles, hulls, surfaces, bounds: None, tree };
         let item = |(id, (primitive, surface)): (u32, (PrimitiveRef, Surface))| {
             Item::new(id, primitive.bounds(), surface.layers)
         };
@@ -132,15 +159,33 @@ impl StaticGeometry {
     }
 
     pub(crate) fn primitives(&self) -> impl ExactSizeIterator<Item = (PrimitiveRef<'_>, Surface)> {
-        (0..(self.triangles.len() + self.hulls.len()) as u32).map(|id| self.primitive(id))
+        (0..self.surfaces.len() as u32).map(|id| self.primitive(id))
     }
 
     #[inline]
     pub(super) fn primitive(&self, id: u32) -> (PrimitiveRef<'_>, Surface) {
-        if let Some((corners, surface)) = self.triangles.get(id as usize) {
-            return (PrimitiveRef::Triangle(corners), *surface);
+        let primitive = if let Some(triangle) = self.triangles.get(id as usize) {
+            PrimitiveRef::Triangle(&triangle.corners)
+        } else {
+            let (anchor, hull) = &self.hulls[id as usize - self.triangles.len()];
+            PrimitiveRef::Hull { anchor: *anchor, hull }
+        };
+        (primitive, self.surface(id))
+    }
+
+    #[inline]
+    pub(super) fn surface(&self, id: u32) -> Surface {
+        self.surfaces[id as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn obstacle(&self, id: u32, origin: Vec3d) -> Obstacle<'_> {
+        let local = |position| Vec3d::from(position) - origin;
+        if let Some(&StoredTriangle { corners: [a, b, c], front }) = self.triangles.get(id as usize)
+        {
+            return Obstacle::Triangle(Triangle { corners: [local(a), local(b), local(c)], front });
         }
-        let (anchor, hull, surface) = &self.hulls[id as usize - self.triangles.len()];
-        (PrimitiveRef::Hull { anchor: *anchor, hull }, *surface)
+        let (anchor, hull) = &self.hulls[id as usize - self.triangles.len()];
+        Obstacle::Hull(hull.polyhedron(), local(*anchor))
     }
 }

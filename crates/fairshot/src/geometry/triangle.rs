@@ -1,17 +1,27 @@
-//! Two-sided triangles. What lies exactly in a triangle's plane counts as in front of it, on the
-//! side from which its corners run anticlockwise.
+//! Two-sided triangles. What lies in a triangle's plane counts as in front of it, on the side from
+//! which its corners run anticlockwise.
 
 use super::convex::{Approach, Convex, Gap, Hit, Path, Placed};
+use super::segment::Segment;
 use super::tolerance::{NOISE, TOUCH};
-use super::vec3d::Vec3d;
+use super::vec3d::{Vec3d, min};
 use super::{Contact, Sweep};
 use crate::math::Vec3;
 
 /// Sweeps against either side of a triangle. One with no area stops a capsule but not a ray.
 pub(crate) fn sweep_triangle(corners: &[Vec3; 3], sweep: &Sweep) -> Option<Contact> {
     let path = Path::new(sweep).filter(|_| corners.iter().all(|corner| corner.is_finite()))?;
-    let triangle = Triangle(corners.map(Vec3d::from));
-    let hit = if path.is_ray { triangle.cast(&Ray::new(&path)) } else { triangle.sweep(&path) };
+    let corners @ [a, b, c] = corners.map(Vec3d::from);
+    let hit = match (Triangle::front_of(corners), path.is_ray) {
+        (Some(front), true) => Triangle { corners, front }.cast(&Ray::new(&path)),
+        (Some(front), false) => Triangle { corners, front }.sweep(&path),
+        (None, true) => None,
+        (None, false) => {
+            let length = |[from, to]: &[Vec3d; 2]| (*to - *from).length_squared();
+            let edges = [[a, b], [b, c], [c, a]].into_iter();
+            Segment(edges.max_by(|a, b| length(a).total_cmp(&length(b)))?).sweep(&path)
+        }
+    };
     hit.map(Hit::rounded)
 }
 
@@ -30,9 +40,18 @@ impl Ray {
     }
 }
 
-pub(super) struct Triangle(pub [Vec3d; 3]);
+pub(super) struct Triangle {
+    pub corners: [Vec3d; 3],
+    /// The unit normal of its front.
+    pub front: Vec3d,
+}
 
 impl Triangle {
+    /// `None` if the corners enclose no area.
+    pub fn front_of([a, b, c]: [Vec3d; 3]) -> Option<Vec3d> {
+        (b - a).cross(c - a).normalized()
+    }
+
     /// Each corner is projected along the ray by itself, so the triangles that share it see it in
     /// the same place, and the ray cannot be outside all of them.
     #[inline]
@@ -41,108 +60,110 @@ impl Triangle {
             let offset = corner - ray.start;
             (offset.dot(ray.across[0]), offset.dot(ray.across[1]))
         };
-        let (a, b, c) = (project(self.0[0]), project(self.0[1]), project(self.0[2]));
+        let [a, b, c] = self.corners;
+        let (a, b, c) = (project(a), project(b), project(c));
         let side = |from: (f64, f64), to: (f64, f64)| from.0 * to.1 - from.1 * to.0;
         let (u, v, w) = (side(a, b), side(b, c), side(c, a));
         if ((u < 0.0) | (v < 0.0) | (w < 0.0)) & ((u > 0.0) | (v > 0.0) | (w > 0.0)) {
             return None;
         }
-        let front = self.front();
-        let (height, rate) = (front.dot(ray.start - self.0[0]), front.dot(ray.delta));
-        let edge_on =
-            rate * rate <= NOISE * NOISE * front.length_squared() * ray.delta.length_squared();
-        if edge_on || (height >= 0.0) == (rate > 0.0) || height.abs() > rate.abs() {
+        let (height, rise) = (self.height(ray.start), self.front.dot(ray.delta));
+        let edge_on = rise * rise <= NOISE * NOISE * ray.delta.length_squared();
+        // It reaches a little past its end, so that the next ray of a chain cannot start behind.
+        if edge_on || (height >= -NOISE) == (rise > 0.0) || height.abs() > rise.abs() + 2.0 * NOISE
+        {
             return None;
         }
-        let fraction = (height / rate).abs();
-        let normal = front * (-1.0_f64.copysign(rate) / front.length());
+        let fraction = if height.abs() <= NOISE { 0.0 } else { min(-height / rise, 1.0) };
+        let normal = self.front * -1.0_f64.copysign(rise);
         Some(Hit { fraction, normal, point: ray.start + ray.delta * fraction })
     }
 
-    /// The front's normal, as long as twice the area.
     #[inline]
-    pub fn front(&self) -> Vec3d {
-        let [a, b, c] = self.0;
-        (b - a).cross(c - a)
-    }
-
-    #[inline]
-    fn edges(&self) -> [[Vec3d; 2]; 3] {
-        let [a, b, c] = self.0;
-        [[a, b], [b, c], [c, a]]
-    }
-
-    /// Whether a point is straight above or below the triangle.
-    #[inline]
-    fn covers(&self, front: Vec3d, point: Vec3d) -> bool {
-        let [a, b, c] = self.0;
-        let inside = |from: Vec3d, to: Vec3d| (to - from).cross(point - from).dot(front) >= 0.0;
-        inside(a, b) & inside(b, c) & inside(c, a)
+    fn height(&self, point: Vec3d) -> f64 {
+        self.front.dot(point - self.corners[0])
     }
 
     /// The unit normal on the capsule's side, and the height of its core's bottom above the plane.
     #[inline]
-    fn facing(&self, front: Vec3d, capsule: &Placed) -> Option<(Vec3d, f64)> {
-        let unit = front.normalized()?;
-        let height = unit.dot(capsule.centre - self.0[0]);
-        let normal = unit * if height < 0.0 { -1.0 } else { 1.0 };
-        Some((normal, height.abs() - capsule.core_reach(unit)))
+    fn facing(&self, capsule: &Placed) -> (Vec3d, f64) {
+        let height = self.height(capsule.centre);
+        let side = 1.0_f64.copysign(height + NOISE);
+        (self.front * side, height * side - capsule.core_reach(self.front))
+    }
+
+    /// For a point straight above or below the triangle, `None`. Otherwise the edge that it is most
+    /// outside, by the area that they span.
+    #[inline]
+    fn edge_outside(&self, point: Vec3d) -> Option<usize> {
+        let [a, b, c] = self.corners;
+        let (a, b, c) = (a - point, b - point, c - point);
+        let (beside_a, beside_b) = (self.front.cross(a), self.front.cross(b));
+        let areas = [beside_a.dot(b), beside_b.dot(c), -beside_a.dot(c)];
+        let edge = usize::from(areas[1] < areas[0]);
+        let edge = if areas[2] < areas[edge] { 2 } else { edge };
+        (areas[edge] < 0.0).then_some(edge)
+    }
+
+    /// For a core that passes through, or is so near that rounding hides which edge is nearest.
+    #[cold]
+    fn gap_by_every_edge(&self, capsule: &Placed, through_face: Gap, outside: bool) -> Gap {
+        let [a, b, c] = self.corners;
+        let edges = [[a, b], [b, c], [c, a]];
+        let gap = if outside { capsule.gap_from_edges(edges) } else { None };
+        gap.unwrap_or_else(|| capsule.way_out(through_face, &self.corners, edges))
     }
 }
 
 impl Convex for Triangle {
     #[inline]
     fn approach(&self, path: &Path, limit: f64) -> Approach {
-        let front = self.front();
-        let Some((normal, height)) = self.facing(front, &path.start) else {
-            return Approach::FreeUntil(0.0);
-        };
-        let (clearance, rate) = (height - path.start.radius, normal.dot(path.delta));
-        if clearance >= -TOUCH && clearance + rate >= -TOUCH {
+        let (normal, height) = self.facing(&path.start);
+        let (clearance, rise) = (height - path.start.radius, normal.dot(path.delta));
+        if min(clearance, clearance + rise) >= -TOUCH {
             return Approach::Miss;
         }
         if clearance <= TOUCH {
             return Approach::FreeUntil(0.0);
         }
-        let fraction = clearance / -rate;
+        let fraction = clearance / -rise;
         if fraction > limit {
             return Approach::Miss;
         }
         let point = path.at(fraction).core_bottom(normal) - normal * path.start.radius;
-        if self.covers(front, point) {
-            Approach::Face(Hit { fraction, normal, point })
-        } else {
-            Approach::FreeUntil(fraction)
+        match self.edge_outside(point) {
+            None => Approach::Face(Hit { fraction, normal, point }),
+            Some(_) => Approach::FreeUntil(fraction),
         }
     }
 
     fn gap(&self, capsule: &Placed) -> Gap {
-        let front = self.front();
-        let Some((normal, distance)) = self.facing(front, capsule) else {
-            let longest = self.edges().into_iter().max_by(|[a, b], [c, d]| {
-                (*a - *b).length_squared().total_cmp(&(*c - *d).length_squared())
-            });
-            return capsule.gap_from_segment(longest.unwrap_or_default());
-        };
+        let (normal, distance) = self.facing(capsule);
         let bottom = capsule.core_bottom(normal);
-        let face = Gap { distance, normal, point: bottom - normal * distance };
-        if distance >= 0.0 {
-            if self.covers(front, bottom) {
-                return face;
-            }
+        let face = Gap { distance, normal, point: bottom - normal * distance, edge: None };
+        let nearest_to_plane = if distance >= -NOISE {
+            bottom
         } else {
-            let share = -distance / capsule.core_reach(normal);
-            if self.covers(front, bottom + (capsule.centre - bottom) * share) {
-                return capsule.way_out(face, &self.0, self.edges());
-            }
+            bottom + (capsule.centre - bottom) * (-distance / capsule.core_reach(normal))
+        };
+        match self.edge_outside(nearest_to_plane) {
+            None if distance >= 0.0 => face,
+            None => self.gap_by_every_edge(capsule, face, false),
+            Some(likely) => (likely..likely + 3)
+                .find_map(|edge| self.gap_at_edge(capsule, edge % 3))
+                .unwrap_or_else(|| self.gap_by_every_edge(capsule, face, true)),
         }
-        capsule
-            .gap_from_edges(self.edges())
-            .unwrap_or_else(|| capsule.way_out(face, &self.0, self.edges()))
+    }
+
+    #[inline]
+    fn gap_at_edge(&self, capsule: &Placed, edge: usize) -> Option<Gap> {
+        let [from, to, opposite] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][edge];
+        let corners = &self.corners;
+        capsule.gap_if_nearest(edge, [corners[from], corners[to]], &[corners[opposite]])
     }
 
     #[inline]
     fn is_clear_of(&self, capsule: &Placed) -> bool {
-        self.facing(self.front(), capsule).is_some_and(|(_, height)| height >= capsule.radius)
+        self.facing(capsule).1 >= capsule.radius
     }
 }

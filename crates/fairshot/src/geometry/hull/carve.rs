@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Hull, HullError};
 use crate::geometry::cuboid;
-use crate::geometry::polyhedron::{Edge, Plane};
+use crate::geometry::planes::{Plane, PlanePair};
+use crate::geometry::polyhedron::Edge;
 use crate::geometry::vec3d::Vec3d;
 
 /// Half the block's width, in metres: well outside any level, and well inside the position grid.
@@ -112,7 +113,7 @@ impl Block {
     }
 
     pub fn into_hull(self) -> Result<Hull, HullError> {
-        let planes: Option<_> = self.facets.iter().map(|facet| facet.plane).collect();
+        let planes: Option<Vec<_>> = self.facets.iter().map(|facet| facet.plane).collect();
         let planes = planes.ok_or(HullError::Unbounded)?;
 
         let mut used: Vec<usize> =
@@ -131,7 +132,7 @@ impl Block {
         let edges: Option<_> = face_of.iter().filter(|([a, b], _)| a < b).map(edge).collect();
         let renumber = |facet: &Facet| facet.corners.iter().copied().map(number).collect();
         Ok(Hull {
-            planes,
+            planes: PlanePair::all(&planes),
             vertices: used.iter().map(|&vertex| self.vertices[vertex]).collect(),
             edges: edges.ok_or(HullError::Ambiguous)?,
             loops: self.facets.iter().map(renumber).collect(),

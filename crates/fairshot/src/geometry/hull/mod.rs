@@ -4,7 +4,8 @@ mod carve;
 mod wrap;
 
 use super::convex::{Convex, Hit, Path, Placed};
-use super::polyhedron::{Edge, Plane, Polyhedron};
+use super::planes::{Plane, PlanePair};
+use super::polyhedron::{Edge, Polyhedron};
 use super::tolerance::{ON_PLANE, ON_PLANE_SHARE};
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Overlap, Sweep, cuboid};
@@ -34,7 +35,7 @@ pub(crate) enum HullError {
 /// A convex polyhedron about a local origin.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Hull {
-    planes: Box<[Plane]>,
+    planes: Box<[PlanePair]>,
     vertices: Box<[Vec3d]>,
     edges: Box<[Edge]>,
     /// For each plane, the vertices around its face.
@@ -98,9 +99,7 @@ impl Hull {
         for vertex in &mut hull.vertices {
             *vertex = *vertex - anchor.into();
         }
-        for plane in &mut hull.planes {
-            plane.distance = -plane.height(anchor.into());
-        }
+        hull.planes.iter_mut().for_each(|pair| pair.move_origin_to(anchor.into()));
         Ok((anchor, hull))
     }
 
@@ -113,10 +112,9 @@ impl Hull {
     }
 
     pub(crate) fn faces(&self) -> impl ExactSizeIterator<Item = Face<'_>> + Clone {
-        self.planes.iter().zip(&self.loops).map(|(plane, vertices)| Face {
-            normal: plane.normal.to_f32(),
-            distance: plane.distance as f32,
-            vertices,
+        self.loops.iter().enumerate().map(|(index, vertices)| {
+            let Plane { normal, distance } = PlanePair::plane(&self.planes, index);
+            Face { normal: normal.to_f32(), distance: distance as f32, vertices }
         })
     }
 

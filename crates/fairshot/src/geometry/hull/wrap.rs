@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::HullError;
-use crate::geometry::polyhedron::Plane;
+use crate::geometry::planes::Plane;
 use crate::geometry::vec3d::Vec3d;
 
 /// Grid steps to the largest coordinate: far finer than `f32`, yet a volume fits an `i128`.

@@ -58,6 +58,18 @@ impl Tree {
         }
     }
 
+    /// As [`seek`](Self::seek), among the leaves of one twig.
+    #[inline]
+    pub fn seek_in(&self, twig: Twig, probe: &Probe, seeker: &mut impl Seeker) {
+        let node = &self.nodes[twig.node as usize];
+        let (met, entries) = node.met_by(probe, seeker.limit());
+        for lane in met & twig.leaves {
+            if entries[lane] <= seeker.limit() {
+                seeker.visit(node.index(lane));
+            }
+        }
+    }
+
     /// Reports the leaves whose boxes reach into a region.
     #[inline]
     pub fn gather(&self, region: &Region, layers: Layers, found: &mut impl FnMut(Twig)) {
