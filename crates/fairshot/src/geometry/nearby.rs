@@ -1,6 +1,6 @@
 use super::convex::{Path, Placed};
 use super::search::{Deepest, FirstAlongSweep};
-use super::tree::{Probe, Region, Tree, Twig};
+use super::tree::{Region, Rounded, Shortlist, Tree};
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Layers, Overlap, PrimitiveRef, StaticGeometry, Surface, Sweep};
 use crate::math::{Position, Vec3};
@@ -15,7 +15,7 @@ pub(crate) struct Nearby {
     origin: Position,
     bounds: [Vec3d; 2],
     layers: Layers,
-    twigs: Vec<Twig>,
+    found: Shortlist,
 }
 
 impl Default for Nearby {
@@ -24,15 +24,12 @@ impl Default for Nearby {
             origin: Position::ORIGIN,
             bounds: [Vec3d::ZERO; 2],
             layers: Layers::NONE,
-            twigs: Vec::with_capacity(Self::USUAL_TWIGS),
+            found: Shortlist::default(),
         }
     }
 }
 
 impl Nearby {
-    /// Room for a thousand or so primitives, so that walking into a detailed corner allocates nothing.
-    const USUAL_TWIGS: usize = 256;
-
     pub(super) fn refill(
         &mut self,
         tree: &Tree,
@@ -41,8 +38,7 @@ impl Nearby {
         layers: Layers,
     ) {
         (self.origin, self.bounds, self.layers) = (origin, bounds, layers);
-        self.twigs.clear();
-        tree.gather(&Region::new(origin.into(), bounds), layers, &mut |twig| self.twigs.push(twig));
+        tree.gather(&Region::new(origin.into(), bounds), layers, &mut self.found);
     }
 
     /// As [`StaticGeometry::sweep`].
@@ -56,10 +52,8 @@ impl Nearby {
             return geometry.sweep(self.origin, sweep, self.layers);
         }
         let mut first = FirstAlongSweep::new(geometry, self.origin.into(), &path);
-        let probe = Probe::new(self.origin.into(), &path);
-        for &twig in &self.twigs {
-            geometry.tree.seek_in(twig, &probe, &mut first);
-        }
+        let rounded = Rounded::new(self.origin.into(), &path.start, path.delta);
+        self.found.seek(&rounded, &mut first);
         first.finish()
     }
 
@@ -71,15 +65,12 @@ impl Nearby {
         centre: Vec3,
     ) -> Option<Overlap> {
         let capsule = Placed::new(shape, centre)?;
-        let bounds = capsule.bounds();
-        if !self.holds(bounds) {
+        if !self.holds(capsule.bounds()) {
             return geometry.overlap(self.origin, shape, centre, self.layers);
         }
         let mut deepest = Deepest::new(geometry, self.origin.into(), &capsule);
-        let (tree, region) = (&geometry.tree, Region::new(self.origin.into(), bounds));
-        for &twig in &self.twigs {
-            tree.items(tree.narrow(twig, &region)).for_each(|id| deepest.visit(id));
-        }
+        let rounded = Rounded::new(self.origin.into(), &capsule, Vec3d::ZERO);
+        self.found.each_touching(&rounded, |id| deepest.visit(id));
         deepest.finish()
     }
 
@@ -88,8 +79,7 @@ impl Nearby {
         &self,
         geometry: &'a StaticGeometry,
     ) -> impl Iterator<Item = (PrimitiveRef<'a>, Surface)> {
-        let ids = self.twigs.iter().flat_map(|&twig| geometry.tree.items(twig));
-        ids.map(|id| geometry.primitive(id))
+        self.found.items().map(|id| geometry.primitive(id))
     }
 
     #[inline]

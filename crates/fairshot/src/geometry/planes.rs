@@ -87,9 +87,10 @@ impl Greatest {
 
     #[inline]
     pub fn show(&mut self, values: f64x2) {
-        // Indices only grow, so the larger is the later.
-        self.indices = self.indices.fast_max(self.next & values.simd_gt(self.values));
-        self.values = values.fast_max(self.values);
+        // Selected by a comparison, since a maximum of +0 and -0 differs between platforms.
+        let greater = values.simd_gt(self.values);
+        self.values = greater.select(values, self.values);
+        self.indices = self.indices.fast_max(self.next & greater);
         self.next += f64x2::splat(2.0);
     }
 

@@ -89,7 +89,7 @@ impl Seeker for FirstAlongRay<'_> {
     }
 
     #[inline(never)]
-    fn visit(&mut self, id: u32) {
+    fn visit(&mut self, id: u32, _: f32) {
         let hit = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => triangle.cast(&self.ray),
             Obstacle::Hull(hull, at) => hull.cast(&self.path.moved(-at)).map(|hit| hit.moved(at)),
@@ -107,15 +107,25 @@ pub(super) struct FirstAlongSweep<'a> {
     origin: Vec3d,
     path: &'a Path,
     first: First,
-    /// Primitives, each with the fraction up to which the path is free of it.
-    put_off: [(f64, u32); MOST_PUT_OFF],
+    put_off: [PutOff; MOST_PUT_OFF],
     waiting: usize,
+}
+
+/// A primitive whose edges are still to be tested.
+#[derive(Clone, Copy, Default)]
+struct PutOff {
+    id: u32,
+    /// The path is free of its box up to this fraction. That depends on where in the world it is,
+    /// so it may rule a test out but has no part in one.
+    earliest: f32,
+    /// The path is free of its planes up to this fraction.
+    free: f64,
 }
 
 impl<'a> FirstAlongSweep<'a> {
     #[inline]
     pub fn new(geometry: &'a StaticGeometry, origin: Vec3d, path: &'a Path) -> Self {
-        let put_off = [(0.0, 0); MOST_PUT_OFF];
+        let put_off = [PutOff::default(); MOST_PUT_OFF];
         Self { geometry, origin, path, first: First::NONE, put_off, waiting: 0 }
     }
 
@@ -126,8 +136,8 @@ impl<'a> FirstAlongSweep<'a> {
     }
 
     fn test_edges(&mut self) {
-        for &(free, id) in &self.put_off[..std::mem::take(&mut self.waiting)] {
-            if Rank::of_edge(free, id) > self.first.rank {
+        for &PutOff { id, earliest, free } in &self.put_off[..std::mem::take(&mut self.waiting)] {
+            if earliest > self.first.limit || Rank::of_edge(free, id) > self.first.rank {
                 continue;
             }
             let limit = self.first.limit.into();
@@ -151,7 +161,7 @@ impl Seeker for FirstAlongSweep<'_> {
     }
 
     #[inline(never)]
-    fn visit(&mut self, id: u32) {
+    fn visit(&mut self, id: u32, earliest: f32) {
         let limit = self.first.limit.into();
         let (approach, at) = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => (triangle.approach(self.path, limit), Vec3d::ZERO),
@@ -160,8 +170,8 @@ impl Seeker for FirstAlongSweep<'_> {
         match approach {
             Approach::Miss => {}
             Approach::Face(hit) => self.first.offer(hit.moved(at), Rank::of_face(hit.fraction, id)),
-            Approach::FreeUntil(fraction) => {
-                self.put_off[self.waiting] = (fraction, id);
+            Approach::FreeUntil(free) => {
+                self.put_off[self.waiting] = PutOff { id, earliest, free };
                 self.waiting += 1;
                 if self.waiting == MOST_PUT_OFF {
                     self.test_edges();

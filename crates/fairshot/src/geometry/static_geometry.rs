@@ -9,6 +9,9 @@ use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
 use crate::math::{Position, Vec3};
 
+/// The radius, in metres, from which a shape's box has enough empty corner to be worth a closer fit.
+const BULKY: f64 = 0.15;
+
 /// One convex piece of a level.
 #[derive(Clone, Debug)]
 pub(crate) enum Primitive {
@@ -68,7 +71,7 @@ pub(crate) struct StaticGeometry {
     hulls: Vec<(Position, Hull)>,
     surfaces: Vec<Surface>,
     bounds: Option<[Position; 2]>,
-    pub(super) tree: Tree,
+    tree: Tree,
 }
 
 impl StaticGeometry {
@@ -113,12 +116,16 @@ impl StaticGeometry {
         layers: Layers,
     ) -> Option<(Contact, Surface)> {
         let (origin, path) = (origin.into(), Path::new(sweep)?);
-        let probe = Probe::new(origin, &path);
+        let mut probe = Probe::new(origin, &path);
         if path.is_ray {
             let mut first = FirstAlongRay::new(self, origin, &path);
             self.tree.seek(&probe, layers, &mut first);
             first.finish()
         } else {
+            // A hull's own planes cull as well as the closer fit does, so it pays only on a mesh.
+            if path.start.radius >= BULKY && self.triangles.len() > self.hulls.len() {
+                probe.fit_closer(origin, &path);
+            }
             let mut first = FirstAlongSweep::new(self, origin, &path);
             self.tree.seek(&probe, layers, &mut first);
             first.finish()
@@ -135,9 +142,8 @@ impl StaticGeometry {
     ) -> Option<Overlap> {
         let (origin, capsule) = (origin.into(), Placed::new(shape, centre)?);
         let mut deepest = Deepest::new(self, origin, &capsule);
-        self.tree.gather(&Region::new(origin, capsule.bounds()), layers, &mut |twig| {
-            self.tree.items(twig).for_each(|id| deepest.visit(id));
-        });
+        let region = Region::new(origin, capsule.bounds());
+        self.tree.each_in(&region, layers, |id| deepest.visit(id));
         deepest.finish()
     }
 

@@ -1,7 +1,8 @@
 //! Builds a binary tree, then folds it into wide nodes in the way that gives them the least area
 //! in all, and so the fewest visits.
 
-use super::node::{Child, Node, WIDTH};
+use super::lanes::WIDTH;
+use super::node::{Child, Node};
 use super::split::{Bounds, Item, split};
 use crate::geometry::Layers;
 
@@ -67,8 +68,8 @@ impl BinaryTree {
         for (lane, child) in children.into_iter().enumerate() {
             let Branch { bounds, layers, kind } = &self.0[child as usize];
             let child = match *kind {
-                Kind::Leaf(item) => Child::Leaf(item),
-                Kind::Fork { .. } => Child::Node(self.fold(child, nodes)),
+                Kind::Leaf(item) => Child::leaf(item),
+                Kind::Fork { .. } => Child::node(self.fold(child, nodes)),
             };
             nodes[at].set(lane, child, bounds, *layers);
         }

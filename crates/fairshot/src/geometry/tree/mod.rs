@@ -1,15 +1,22 @@
 //! A static tree of boxes, eight to a node, with one item in each leaf.
-//!
-//! Walks recurse, to a depth that the builder bounds, so they need no stack of their own.
 
 mod build;
+mod lanes;
 mod node;
+mod probe;
+mod shortlist;
 mod split;
 
 use super::Layers;
-use node::{Child, Lanes, Node};
-pub(super) use node::{Probe, Region};
+use lanes::WIDTH;
+use node::{Child, Node};
+pub(super) use probe::{Probe, Region, Rounded};
+pub(super) use shortlist::Shortlist;
 pub(super) use split::Item;
+
+/// Children that a walk can leave waiting. It is cheap to clear and is rarely filled; a walk that
+/// fills it recurses, to a depth that the builder bounds.
+const MOST_WAITING: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
@@ -17,19 +24,13 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
 }
 
-/// Some of the leaves of one node.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Twig {
-    node: u32,
-    leaves: Lanes,
-}
-
 /// Looks for the first of the items along a probe.
 pub(super) trait Seeker {
     /// The fraction past which nothing is of interest any more.
     fn limit(&self) -> f32;
 
-    fn visit(&mut self, item: u32);
+    /// The probe cannot meet the item before `earliest`.
+    fn visit(&mut self, item: u32, earliest: f32);
 }
 
 impl Tree {
@@ -37,66 +38,98 @@ impl Tree {
         Self { nodes: build::nodes(items) }
     }
 
-    /// Shows the seeker each item whose box the probe meets within its limit, roughly nearest first.
+    /// Shows the seeker each item whose box the probe meets within its limit, nearest first at each level.
     #[inline]
     pub fn seek(&self, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {
-        self.seek_below(0, probe, layers, seeker);
+        self.seek_below(Child::ROOT, probe, layers, seeker);
     }
 
-    fn seek_below(&self, node: u32, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {
-        let node = &self.nodes[node as usize];
-        let (met, entries) = node.met_by(probe, seeker.limit());
-        let mut lanes = met & node.on_layers(layers);
-        while let Some(lane) = lanes.take_least(&entries) {
-            if entries[lane] > seeker.limit() {
-                return;
+    fn seek_below(&self, top: Child, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {
+        let mut next = Waiting::new(top, 0.0);
+        let (mut stack, mut count) = ([Waiting(0); MOST_WAITING], 0);
+        loop {
+            let child = next.child();
+            if next.entry() > seeker.limit() {
+                // Something nearer was found while it waited.
+            } else if child.is_leaf() {
+                seeker.visit(child.index(), next.entry());
+            } else if count + WIDTH > MOST_WAITING {
+                self.seek_below(child, probe, layers, seeker);
+            } else {
+                let node = &self.nodes[child.index() as usize];
+                let (lanes, entries) = node.along(probe, layers, seeker.limit());
+                let mut met = lanes.map(|lane| Waiting::new(node.child(lane), entries[lane]));
+                if let Some(first) = met.next() {
+                    next = met.fold(first, |nearest, other| {
+                        stack[count % MOST_WAITING] = nearest.max(other);
+                        count += 1;
+                        nearest.min(other)
+                    });
+                    continue;
+                }
             }
-            match node.child(lane) {
-                Child::Leaf(item) => seeker.visit(item),
-                Child::Node(below) => self.seek_below(below, probe, layers, seeker),
+            let Some(below) = count.checked_sub(1) else { return };
+            (next, count) = (stack[below % MOST_WAITING], below);
+        }
+    }
+
+    /// Visits each item whose box reaches into a region.
+    #[inline]
+    pub fn each_in(&self, region: &Region, layers: Layers, mut visit: impl FnMut(u32)) {
+        self.leaves_below(0, region, layers, &mut |node, lane| visit(node.child(lane).index()));
+    }
+
+    /// Lists the same items, with their boxes.
+    #[inline]
+    pub fn gather(&self, region: &Region, layers: Layers, list: &mut Shortlist) {
+        list.clear();
+        self.leaves_below(0, region, layers, &mut |node, lane| list.push(node, lane));
+    }
+
+    fn leaves_below(
+        &self,
+        mut at: u32,
+        region: &Region,
+        layers: Layers,
+        found: &mut impl FnMut(&Node, usize),
+    ) {
+        let (mut stack, mut count) = ([0; MOST_WAITING], 0);
+        loop {
+            if count + WIDTH > MOST_WAITING {
+                self.leaves_below(at, region, layers, found);
+            } else {
+                let node = &self.nodes[at as usize];
+                let lanes = node.reaching(region) & node.on_layers(layers);
+                (lanes & node.leaves()).for_each(|lane| found(node, lane));
+                for lane in lanes & !node.leaves() {
+                    stack[count % MOST_WAITING] = node.child(lane).index();
+                    count += 1;
+                }
             }
+            let Some(below) = count.checked_sub(1) else { return };
+            (at, count) = (stack[below % MOST_WAITING], below);
         }
     }
+}
 
-    /// As [`seek`](Self::seek), among the leaves of one twig.
+/// A child, with the fraction at which a probe enters its box, packed so that the nearer is the less.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting(u64);
+
+impl Waiting {
+    /// Floats that are not negative order as their bits do.
     #[inline]
-    pub fn seek_in(&self, twig: Twig, probe: &Probe, seeker: &mut impl Seeker) {
-        let node = &self.nodes[twig.node as usize];
-        let (met, entries) = node.met_by(probe, seeker.limit());
-        for lane in met & twig.leaves {
-            if entries[lane] <= seeker.limit() {
-                seeker.visit(node.index(lane));
-            }
-        }
-    }
-
-    /// Reports the leaves whose boxes reach into a region.
-    #[inline]
-    pub fn gather(&self, region: &Region, layers: Layers, found: &mut impl FnMut(Twig)) {
-        self.gather_below(0, region, layers, found);
-    }
-
-    fn gather_below(&self, at: u32, region: &Region, layers: Layers, found: &mut impl FnMut(Twig)) {
-        let node = &self.nodes[at as usize];
-        let lanes = node.reaching(region) & node.on_layers(layers);
-        let leaves = lanes & node.leaves();
-        if !leaves.is_empty() {
-            found(Twig { node: at, leaves });
-        }
-        for lane in lanes & !leaves {
-            self.gather_below(node.index(lane), region, layers, found);
-        }
+    fn new(child: Child, entry: f32) -> Self {
+        Self(u64::from(entry.to_bits()) << 32 | u64::from(child.0))
     }
 
     #[inline]
-    pub fn items(&self, twig: Twig) -> impl Iterator<Item = u32> {
-        let node = &self.nodes[twig.node as usize];
-        twig.leaves.map(|lane| node.index(lane))
+    fn child(self) -> Child {
+        Child(self.0 as u32)
     }
 
-    /// The part of a twig that reaches into a region.
     #[inline]
-    pub fn narrow(&self, twig: Twig, region: &Region) -> Twig {
-        Twig { leaves: twig.leaves & self.nodes[twig.node as usize].reaching(region), ..twig }
+    fn entry(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
     }
 }

@@ -1,24 +1,38 @@
 //! A node's eight boxes, and the tests that run on all of them at once.
 
-use std::ops::{BitAnd, Not};
-
 use wide::{f32x4, i16x8};
 
+use super::lanes::{Lanes, WIDTH};
+use super::probe::{Probe, Region, Rounded};
 use super::split::Bounds;
 use crate::geometry::Layers;
-use crate::geometry::convex::{Path, Placed};
-use crate::geometry::tolerance::{CULL_MARGIN, CULL_MARGIN_BY_PLACE, CULL_MARGIN_BY_SIZE};
-use crate::geometry::vec3d::Vec3d;
+use crate::math::max;
 
-pub(super) const WIDTH: usize = 8;
+/// The index of an item, or of another node.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Child(pub u32);
 
-/// A stand-in for the inverse of no motion. Infinity would make NaN of a distance of zero.
-const NEVER: f32 = 1e30;
+impl Child {
+    pub const ROOT: Self = Self::node(0);
+    const LEAF: u32 = 1 << 31;
 
-#[derive(Clone, Copy)]
-pub(super) enum Child {
-    Leaf(u32),
-    Node(u32),
+    pub const fn node(index: u32) -> Self {
+        Self(index)
+    }
+
+    pub const fn leaf(item: u32) -> Self {
+        Self(item | Self::LEAF)
+    }
+
+    #[inline]
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF != 0
+    }
+
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.0 & !Self::LEAF
+    }
 }
 
 /// Four cache lines. A lane that is not in use is on no layer.
@@ -27,7 +41,7 @@ pub(super) enum Child {
 pub(super) struct Node {
     /// In world metres, by axis, then low or high, then lane.
     sides: [[[f32x4; 2]; 2]; 3],
-    children: [u32; WIDTH],
+    children: [Child; WIDTH],
     /// Every layer that is found below each child.
     layers: i16x8,
     leaves: Lanes,
@@ -40,19 +54,24 @@ impl Node {
             sides[1][lane / 4].as_mut_array()[lane % 4] = bounds.high.as_array()[axis];
         }
         self.layers.as_mut_array()[lane] = layers.0.cast_signed();
-        let (Child::Leaf(index) | Child::Node(index)) = child;
-        self.children[lane] = index;
-        self.leaves.0 |= u32::from(matches!(child, Child::Leaf(_))) << lane;
+        self.children[lane] = child;
+        self.leaves.0 |= u32::from(child.is_leaf()) << lane;
+    }
+
+    /// Copies a leaf of another node, without its layers, to be this one's last.
+    #[inline]
+    pub fn copy_leaf(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        let sides: &mut [[f32; WIDTH]; 6] = bytemuck::cast_mut(&mut self.sides);
+        let from_sides: &[[f32; WIDTH]; 6] = bytemuck::cast_ref(&from.sides);
+        for (side, from_side) in sides.iter_mut().zip(from_sides) {
+            side[lane] = from_side[from_lane];
+        }
+        self.children[lane] = from.children[from_lane];
+        self.leaves = Lanes((2 << lane) - 1);
     }
 
     #[inline]
     pub fn child(&self, lane: usize) -> Child {
-        let index = self.index(lane);
-        if self.leaves.0 >> lane & 1 == 1 { Child::Leaf(index) } else { Child::Node(index) }
-    }
-
-    #[inline]
-    pub fn index(&self, lane: usize) -> u32 {
         self.children[lane]
     }
 
@@ -79,15 +98,29 @@ impl Node {
         Lanes(half(0) | half(1) << 4)
     }
 
-    /// The boxes that a probe meets by `limit`, and the fraction at which it enters each.
+    /// The children on `layers` that a probe may meet by `limit`, and the earliest it can meet each.
+    #[inline(always)]
+    pub fn along(&self, probe: &Probe, layers: Layers, limit: f32) -> (Lanes, [f32; WIDTH]) {
+        let (met, entries) = self.met_by(probe, limit);
+        let lanes = met & self.on_layers(layers);
+        match &probe.rounded {
+            Some(rounded) if !(lanes & self.leaves).is_empty() => {
+                let (neared, earliest) = self.neared_by(rounded, limit);
+                (lanes & neared, std::array::from_fn(|lane| max(entries[lane], earliest[lane])))
+            }
+            _ => (lanes, entries),
+        }
+    }
+
+    /// The boxes that a probe's box meets by `limit`, and the fraction at which it enters each.
     #[inline]
-    pub fn met_by(&self, probe: &Probe, limit: f32) -> (Lanes, [f32; WIDTH]) {
+    fn met_by(&self, probe: &Probe, limit: f32) -> (Lanes, [f32; WIDTH]) {
         let half = |half: usize| {
             let (mut enter, mut exit) = (f32x4::ZERO, f32x4::splat(limit));
             for (sides, axis) in self.sides.iter().zip(&probe.axes) {
                 let near = sides[usize::from(axis.backwards)][half];
                 let far = sides[usize::from(!axis.backwards)][half];
-                enter = enter.fast_max((near - axis.front) * axis.inverse);
+                enter = ((near - axis.front) * axis.inverse).fast_max(enter);
                 exit = exit.fast_min((far - axis.back) * axis.inverse);
             }
             (enter.simd_le(exit).to_bitmask(), enter)
@@ -95,113 +128,42 @@ impl Node {
         let (first, second) = (half(0), half(1));
         (Lanes(first.0 | second.0 << 4), bytemuck::cast([first.1, second.1]))
     }
-}
 
-/// A set of a node's lanes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lanes(u32);
-
-impl Lanes {
+    /// The boxes that a rounded shape may meet by `limit`, and a fraction before which it meets
+    /// none of each: one step of Newton's method on the distance.
     #[inline]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// Removes the lane with the least value, or nearly so. No value may be negative.
-    #[inline]
-    pub fn take_least(&mut self, values: &[f32; WIDTH]) -> Option<usize> {
-        // Such floats order as their bits do, and the lane rides in the lowest three.
-        let key = |lane: usize| values[lane].abs().to_bits() as usize & !(WIDTH - 1) | lane;
-        let lane = (*self).map(key).min()? % WIDTH;
-        self.0 &= !(1 << lane);
-        Some(lane)
-    }
-}
-
-impl Iterator for Lanes {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        let lane = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % WIDTH)?;
-        self.0 &= self.0 - 1;
-        Some(lane)
-    }
-}
-
-impl BitAnd for Lanes {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl Not for Lanes {
-    type Output = Self;
-
-    #[inline]
-    fn not(self) -> Self {
-        Self(self.0 ^ ((1 << WIDTH) - 1))
-    }
-}
-
-/// What to add to a box of this size at this place, so that rounding to `f32` loses none of it.
-#[inline]
-fn margin(place: Vec3d, size: f64) -> f64 {
-    CULL_MARGIN + place.largest() * CULL_MARGIN_BY_PLACE + size * CULL_MARGIN_BY_SIZE
-}
-
-/// A box in the world, rounded outward.
-pub(in crate::geometry) struct Region {
-    low: [f32x4; 3],
-    high: [f32x4; 3],
-}
-
-impl Region {
-    #[inline]
-    pub fn new(origin: Vec3d, [low, high]: [Vec3d; 2]) -> Self {
-        let margin = Vec3d::from([margin(origin + low, (high - low).largest()); 3]);
-        let spread = |corner: Vec3d| corner.to_array().map(|part| f32x4::splat(part as f32));
-        Self { low: spread(origin + low - margin), high: spread(origin + high + margin) }
-    }
-}
-
-/// The box around a moving capsule, in the world.
-pub(in crate::geometry) struct Probe {
-    axes: [ProbeAxis; 3],
-}
-
-struct ProbeAxis {
-    /// Where the leading and trailing sides of the box start.
-    front: f32x4,
-    back: f32x4,
-    /// One over the motion.
-    inverse: f32x4,
-    backwards: bool,
-}
-
-impl Probe {
-    #[inline]
-    pub fn new(origin: Vec3d, path: &Path) -> Self {
-        let Placed { centre, half_axis, radius } = path.start.moved(origin);
-        let radius = radius + margin(centre, path.delta.largest() + half_axis.largest() + radius);
-        let axis = |centre: f64, half_axis: f64, delta: f64| {
-            let lead = (half_axis.abs() + radius).copysign(delta);
-            ProbeAxis {
-                front: f32x4::splat((centre + lead) as f32),
-                back: f32x4::splat((centre - lead) as f32),
-                inverse: f32x4::splat((1.0 / delta as f32).clamp(-NEVER, NEVER)),
-                backwards: delta.is_sign_negative(),
-            }
+    pub fn neared_by(&self, shape: &Rounded, limit: f32) -> (Lanes, [f32; WIDTH]) {
+        let half = |half: usize| {
+            let ([x, y, z], [dx, dy, dz]) = (self.offsets(half, &shape.core), shape.delta);
+            let distance = (x * x + y * y + z * z).sqrt();
+            let (clearance, closing) = (distance - shape.radius, x * dx + y * dy + z * dz);
+            let apart = clearance.simd_gt(f32x4::ZERO);
+            let enter =
+                apart & (clearance * distance / closing.fast_max(f32x4::splat(f32::MIN_POSITIVE)));
+            (enter.simd_le(f32x4::splat(limit)).to_bitmask(), enter)
         };
-        Self {
-            axes: [
-                axis(centre.x, half_axis.x, path.delta.x),
-                axis(centre.y, half_axis.y, path.delta.y),
-                axis(centre.z, half_axis.z, path.delta.z),
-            ],
-        }
+        let (first, second) = (half(0), half(1));
+        (Lanes(first.0 | second.0 << 4), bytemuck::cast([first.1, second.1]))
+    }
+
+    /// The boxes that a rounded shape touches where it starts.
+    #[inline]
+    pub fn touched_by(&self, shape: &Rounded) -> Lanes {
+        let half = |half: usize| {
+            let [x, y, z] = self.offsets(half, &shape.core);
+            (x * x + y * y + z * z).simd_le(shape.radius * shape.radius).to_bitmask()
+        };
+        Lanes(half(0) | half(1) << 4)
+    }
+
+    /// The shortest way from a region to each of four boxes.
+    #[inline]
+    fn offsets(&self, half: usize, from: &Region) -> [f32x4; 3] {
+        let along = |axis: usize| {
+            let [low, high] = &self.sides[axis];
+            (low[half] - from.high[axis]).fast_max(f32x4::ZERO)
+                + (high[half] - from.low[axis]).fast_min(f32x4::ZERO)
+        };
+        [along(0), along(1), along(2)]
     }
 }
