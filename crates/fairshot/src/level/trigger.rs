@@ -57,7 +57,8 @@ pub(super) struct Triggers {
     volumes: Vec<Volume>,
     batches: Vec<Batch>,
     corner: Position,
-    slabs_per_metre: [f32; 3],
+    /// For each axis, a slab is two to this power of grid steps wide.
+    slab_bits: [u32; 3],
 }
 
 /// For each axis and slab, a bit for each of 64 volumes.
@@ -76,11 +77,12 @@ impl Triggers {
         let (low, high) = (corner_of_all(Vec3::lowest), corner_of_all(Vec3::highest));
         let margin = (high - low) * (2.0 / SLABS as f32) + Vec3::splat(1.0);
         let size = high - low + margin * 2.0;
-        let mut triggers = Self {
-            corner: Position::ORIGIN + (low - margin),
-            slabs_per_metre: [0, 1, 2].map(|axis| SLABS as f32 / size[axis]),
-            ..Self::default()
-        };
+        let slab_bits = [0, 1, 2].map(|axis| {
+            let steps = (size[axis] * Position::STEPS_PER_METRE / SLABS as f32) as u32;
+            steps.next_power_of_two().ilog2()
+        });
+        let mut triggers =
+            Self { corner: Position::ORIGIN + (low - margin), slab_bits, ..Self::default() };
         triggers.batches =
             volumes.chunks(BATCH).map(|volumes| triggers.batch_of(volumes)).collect();
         Self { volumes, ..triggers }
@@ -92,18 +94,21 @@ impl Triggers {
         shape: Capsule,
         centre: Position,
     ) -> impl Iterator<Item = &Trigger> {
-        let (offset, reach) = (centre - self.corner, shape.half_extents());
-        let (first, last) = (self.slabs_of(offset - reach), self.slabs_of(offset + reach));
-        let mut batches = self.batches.iter().zip(self.volumes.chunks(BATCH));
-        let (mut near, mut volumes): (u64, &[Volume]) = (0, &[]);
+        let reach = shape.half_extents();
+        let slabs = [
+            self.slabs(0, centre, reach.x),
+            self.slabs(1, centre, reach.y),
+            self.slabs(2, centre, reach.z),
+        ];
+        let mut batches = self.batches.iter().enumerate();
+        let (mut near, mut first_of_batch) = (0_u64, 0);
         std::iter::from_fn(move || {
             loop {
                 while near == 0 {
-                    let batch;
-                    (batch, volumes) = batches.next()?;
-                    near = batch.between(first, last);
+                    let (index, batch) = batches.next()?;
+                    (near, first_of_batch) = (batch.within(&slabs), index * BATCH);
                 }
-                let volume = &volumes[near.trailing_zeros() as usize];
+                let volume = &self.volumes[first_of_batch + near.trailing_zeros() as usize];
                 near &= near - 1;
                 if volume.hull.overlap(shape, centre - volume.anchor).is_some() {
                     return Some(&volume.trigger);
@@ -114,33 +119,37 @@ impl Triggers {
 
     fn batch_of(&self, volumes: &[Volume]) -> Batch {
         /// More than `f32` can be out by across the largest level.
-        const SLACK: Vec3 = Vec3::splat(0.01);
+        const SLACK: f32 = 0.01;
         let mut batch = Batch { begun_by: [[0; SLABS]; 3], not_ended_before: [[0; SLABS]; 3] };
         for (bit, volume) in volumes.iter().enumerate() {
             let [low, high] = volume.span_from(self.corner);
-            let (first, last) = (self.slabs_of(low - SLACK), self.slabs_of(high + SLACK));
+            let middle = self.corner + (low + high) / 2.0;
             for axis in 0..3 {
-                let begun = &mut batch.begun_by[axis][first[axis]..];
-                let not_ended = &mut batch.not_ended_before[axis][..=last[axis]];
+                let [first, last] = self.slabs(axis, middle, (high - low)[axis] / 2.0 + SLACK);
+                let begun = &mut batch.begun_by[axis][first..];
+                let not_ended = &mut batch.not_ended_before[axis][..=last];
                 begun.iter_mut().chain(not_ended).for_each(|slab| *slab |= 1 << bit);
             }
         }
         batch
     }
 
+    /// The first and the last slab within `reach` of `centre`.
     #[inline]
-    fn slabs_of(&self, offset: Vec3) -> [usize; 3] {
-        [0, 1, 2].map(|axis| {
-            usize::from((offset[axis] * self.slabs_per_metre[axis]) as u8).min(SLABS - 1)
-        })
+    fn slabs(&self, axis: usize, centre: Position, reach: f32) -> [usize; 2] {
+        let offset = i64::from(centre.0[axis]) - i64::from(self.corner.0[axis]);
+        let reach = i64::from((reach * Position::STEPS_PER_METRE) as i32) + 1;
+        let slab = |steps: i64| (steps >> self.slab_bits[axis]).clamp(0, SLABS as i64 - 1) as usize;
+        [slab(offset - reach), slab(offset + reach)]
     }
 }
 
 impl Batch {
     #[inline]
-    fn between(&self, first: [usize; 3], last: [usize; 3]) -> u64 {
+    fn within(&self, slabs: &[[usize; 2]; 3]) -> u64 {
         let on_axis = |axis: usize| {
-            self.begun_by[axis][last[axis]] & self.not_ended_before[axis][first[axis]]
+            let [first, last] = slabs[axis];
+            self.begun_by[axis][last] & self.not_ended_before[axis][first]
         };
         on_axis(0) & on_axis(1) & on_axis(2)
     }
