@@ -1,0 +1,42 @@
+//! Times contenders on the same work.
+
+use std::time::{Duration, Instant};
+
+/// Times that each contender does the whole job. Its first, with cold caches, is rarely its best.
+const ROUNDS: usize = 9;
+
+/// Does one numbered part of a job.
+pub type Contender<'a> = Box<dyn FnMut(usize) + 'a>;
+
+/// One workload's result.
+pub struct Outcome {
+    pub name: String,
+    /// What was done, and where.
+    pub work: String,
+    /// For one query or tick.
+    pub ours_ns: f64,
+    pub peer_ns: f64,
+    /// The fastest set-up of the peer.
+    pub peer: String,
+    /// What shows whether both did the same work.
+    pub evidence: String,
+    pub same_work: bool,
+}
+
+/// How long each contender takes over parts `0..parts` of a job.
+///
+/// They take turns at the whole job, so that all meet the same machine. Each part counts at its
+/// best over the rounds, so that being interrupted spoils one sample of one part.
+pub fn race(parts: usize, contenders: &mut [Contender]) -> Vec<Duration> {
+    let mut best = vec![vec![Duration::MAX; parts]; contenders.len()];
+    for _ in 0..ROUNDS {
+        for (contender, best) in contenders.iter_mut().zip(&mut best) {
+            for (part, best) in best.iter_mut().enumerate() {
+                let start = Instant::now();
+                contender(part);
+                *best = start.elapsed().min(*best);
+            }
+        }
+    }
+    best.iter().map(|parts| parts.iter().sum()).collect()
+}
