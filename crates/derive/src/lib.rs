@@ -1,1 +1,85 @@
 //! The `Fields` derive macro. Use it through the `fairshot` crate.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Data, DeriveInput, Error, Expr, ExprRange, Field, Ident, RangeLimits};
+
+/// Describes a struct's fields to Fairshot. The `Fields` trait lists the attributes.
+#[proc_macro_derive(Fields, attributes(field))]
+pub fn derive_fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = syn::parse_macro_input!(input as DeriveInput);
+    implement(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let Data::Struct(data) = &input.data else {
+        return Err(Error::new_spanned(name, "only a struct can derive Fields"));
+    };
+    let value = quote!(::fairshot::schema::Value);
+    let (mut descriptions, mut reads, mut writes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut offset = quote!(0);
+    for (index, field) in data.fields.iter().enumerate() {
+        let Field { ident: Some(member), ty, .. } = field else {
+            return Err(Error::new_spanned(field, "every field needs a name"));
+        };
+        let described = quote!(const { <Self as ::fairshot::schema::Fields>::FIELDS[#index] });
+        descriptions.push(describe(field, member)?);
+        reads.push(quote!(#member: <#ty as #value>::read(&words[#offset..], #described)));
+        writes.push(quote!(#value::write(self.#member, &mut words[#offset..], #described)));
+        offset = quote!(#offset + <#ty as #value>::FIELD.words());
+    }
+    Ok(quote! {
+        impl ::fairshot::schema::Fields for #name {
+            const NAME: &'static str = stringify!(#name);
+            const FIELDS: &'static [::fairshot::schema::Field] = &[#(#descriptions),*];
+
+            #[inline]
+            fn read(words: &[i32]) -> Self {
+                let words = &words[..#offset];
+                Self { #(#reads),* }
+            }
+
+            #[inline]
+            fn write(&self, words: &mut [i32]) -> bool {
+                let words = &mut words[..#offset];
+                true #(& #writes)*
+            }
+        }
+    })
+}
+
+/// Turns `#[field(...)]` into a chain of `Field` builder calls.
+fn describe(field: &Field, member: &Ident) -> syn::Result<TokenStream> {
+    let (mut step, mut range, mut flags) = (quote!(), quote!(), quote!());
+    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("field")) {
+        attribute.parse_nested_meta(|meta| {
+            if meta.path.is_ident("step") {
+                let size: Expr = meta.value()?.parse()?;
+                step = quote!(.step(#size));
+            } else if meta.path.is_ident("range") {
+                let ExprRange {
+                    start: Some(low),
+                    limits: RangeLimits::Closed(_),
+                    end: Some(high),
+                    ..
+                } = meta.value()?.parse()?
+                else {
+                    return Err(meta.error("write the range as `low..=high`"));
+                };
+                range = quote!(.range((#low) as f64, (#high) as f64));
+            } else if meta.path.is_ident("audience") {
+                let audience: Ident = meta.value()?.parse()?;
+                flags.extend(quote!(.audience(::fairshot::schema::Audience::#audience)));
+            } else if meta.path.is_ident("interpolate") {
+                flags.extend(quote!(.interpolate()));
+            } else {
+                return Err(meta.error("expected `range`, `step`, `interpolate` or `audience`"));
+            }
+            Ok(())
+        })?;
+    }
+    let ty = &field.ty;
+    // The range is counted in steps, so the step comes first.
+    Ok(quote!(::fairshot::schema::Field::of::<#ty>(stringify!(#member)) #step #range #flags))
+}

@@ -1,6 +1,24 @@
 //! Prediction, rollback and lag compensation for multiplayer shooters.
+//!
+//! A game builds its [`Rules`](world::Rules), loads a [`Level`](level::Level), and gives both to
+//! a [`Server`](server::Server) and to each [`Client`](client::Client). Neither has a socket, a
+//! clock or a thread: they take bytes and the time, and hand back bytes, events and a view to
+//! draw. [`deathmatch`] is a small game to start from.
 
+// Lets the derive macro name this crate from within it.
+extern crate self as fairshot;
+
+pub mod client;
+pub mod combat;
+pub mod deathmatch;
 pub mod geometry;
 pub mod level;
 pub mod math;
+pub mod motion;
+pub mod schema;
+pub mod server;
 pub mod weapons;
+mod wire;
+pub mod world;
+
+pub use wire::PacketError;

@@ -25,6 +25,18 @@ impl Quat {
         Self { vector: -self.vector, scalar: self.scalar }
     }
 
+    /// The rotation about `turn`, by its length in radians.
+    pub(crate) fn from_turn(turn: Vec3) -> Self {
+        let (sin, cos) = libm::sincosf(0.5 * turn.length());
+        turn.normalized().map_or(Self::IDENTITY, |axis| Self { vector: axis * sin, scalar: cos })
+    }
+
+    /// Undoes [`from_turn`](Self::from_turn), the short way round.
+    pub(crate) fn to_turn(self) -> Vec3 {
+        let angle = 2.0 * libm::atan2f(self.vector.length(), self.scalar.abs());
+        self.vector.normalized().unwrap_or_default() * angle.copysign(self.scalar)
+    }
+
     /// The same rotation at unit length, or no rotation if it has no length.
     #[inline]
     pub(crate) fn normalized(self) -> Self {

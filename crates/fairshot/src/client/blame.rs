@@ -1,0 +1,62 @@
+//! Why a snapshot was not what the client predicted.
+
+use super::Blame;
+use crate::wire::Snapshot;
+use crate::world::{EntityId, Kind, PlayerId, State, Tick, Transform};
+
+/// Metres from the player within which a newcomer is taken to be the cause of a correction.
+const TOUCHING_DISTANCE: f32 = 4.0;
+
+/// What the prediction was built on.
+#[derive(Default)]
+pub(super) struct Suspects {
+    tick: Tick,
+    had_forwarded_inputs: bool,
+    /// The entities that it moved, in order.
+    predicted: Vec<EntityId>,
+    spare: Vec<EntityId>,
+}
+
+impl Suspects {
+    /// The likeliest reason for `snapshot` to differ from what was predicted since the last one.
+    /// Non-determinism is named only when nothing else can be.
+    pub fn blame(
+        &mut self,
+        snapshot: &State,
+        header: &Snapshot,
+        player: PlayerId,
+        radius: f32,
+    ) -> Blame {
+        let centre =
+            snapshot.viewpoint(player).and_then(|it| snapshot.pose_of(it)).unwrap_or_default();
+        let earlier = std::mem::replace(&mut self.predicted, std::mem::take(&mut self.spare));
+        self.predicted.clear();
+        let mut newcomer = false;
+        for entity in snapshot.with::<Transform>().filter(|entity| entity.life().is_some()) {
+            let distance =
+                (snapshot.pose_of(entity).unwrap_or_default().position - centre.position).length();
+            let is_own = entity.owner() == Some(player);
+            newcomer |= !is_own
+                && distance < TOUCHING_DISTANCE
+                && earlier.binary_search(&entity.id()).is_err();
+            if is_own || distance < radius {
+                self.predicted.push(entity.id());
+            }
+        }
+        self.spare = earlier;
+
+        let ticks = snapshot.tick() - std::mem::replace(&mut self.tick, snapshot.tick());
+        let is_recent = |age: u8| i32::from(age) < ticks;
+        let forwarded = !header.forwarded.is_empty();
+        let surprise = std::mem::replace(&mut self.had_forwarded_inputs, forwarded) | forwarded;
+        // A round in flight may have met someone whom the client does not test it against.
+        let rounds_fly = snapshot.of_kind(Kind::PROJECTILE).next().is_some();
+        match () {
+            () if is_recent(header.since_late) => Blame::LateInput,
+            () if newcomer => Blame::UnknownEntity,
+            () if surprise || is_recent(header.since_surprise) => Blame::RemoteInput,
+            () if rounds_fly => Blame::UnknownEntity,
+            () => Blame::NonDeterminism,
+        }
+    }
+}

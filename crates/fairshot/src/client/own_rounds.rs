@@ -1,0 +1,249 @@
+//! The player's own projectiles, flown in view time.
+//!
+//! A round's age is the view time now less the view time of its shot. So it leaves the muzzle on
+//! the click, and meets the drawn targets as the server's round meets the real ones.
+
+use super::shooting::sighted;
+use super::spring::Spring;
+use super::view::View;
+use super::{Client, DrawnProjectile};
+use crate::combat::{
+    Bounds, Discharge, Impact, Leg, Meeting, Outcome, Passage, Refusal, Round, instant_steps,
+    is_in_instant_range,
+};
+use crate::level::Level;
+use crate::math::{Position, max, min};
+use crate::weapons::Projectile;
+use crate::world::{EntityId, Event, Message, Moment, PlayerId, Rules, Scene, State};
+
+/// Seconds in which a round that the server launched differently is eased onto the server's path.
+const BLEND_TIME: f32 = 0.2;
+
+/// Whether an event is an impact of a projectile that this module draws for `player`.
+pub(super) fn is_own_impact(event: &Event, player: PlayerId, rules: &Rules) -> bool {
+    let projectile = || rules.weapon(event.get::<Impact>()?.weapon)?.projectile;
+    event.owner == Some(player) && projectile().is_some_and(|projectile| projectile.predicted)
+}
+
+struct OwnRound {
+    id: EntityId,
+    owner: Option<PlayerId>,
+    projectile: Projectile,
+    /// As it left the muzzle, and as it is at the start of `leg`.
+    launched: Round,
+    round: Round,
+    fired_at: Moment,
+    /// Whole steps flown, the step that it is in, and how much of that is behind it.
+    age: i32,
+    leg: Leg,
+    progress: f32,
+    /// Targets that were tested on the click, and for how many steps that holds.
+    instant_targets: Vec<EntityId>,
+    instant_steps: i32,
+    blend: Spring,
+    /// False once the server has ended it. It flies on unseen, since what the shooter would have
+    /// seen is still worth knowing.
+    visible: bool,
+}
+
+/// How a round's flight ended on the shooter's screen.
+struct Ending {
+    impact: Impact,
+    meeting: Option<Meeting>,
+}
+
+impl OwnRound {
+    fn position(&self) -> Position {
+        let Passage { from, delta, limit, .. } = self.leg.passage;
+        from + (delta * min(self.progress, limit) + self.blend.offset)
+    }
+
+    /// Flies on to `age` in ticks. `meet` tests a piece of the way, given the ages at its ends.
+    fn fly_to(
+        &mut self,
+        age: f64,
+        rules: &Rules,
+        level: &Level,
+        mut meet: impl FnMut(&Self, &Passage, [f64; 2]) -> Option<Meeting>,
+    ) -> Option<Ending> {
+        loop {
+            let (start, end) = (self.progress, min((age - f64::from(self.age)) as f32, 1.0));
+            if end <= start {
+                return None;
+            }
+            let Passage { from, delta, radius, limit } = self.leg.passage;
+            let limit = min((limit - start) / (end - start), 1.0);
+            let piece =
+                Passage { from: from + delta * start, delta: delta * (end - start), radius, limit };
+            let ages = [start, end].map(|part| f64::from(self.age) + f64::from(part));
+            if let Some(meeting) = (limit >= 0.0).then(|| meet(self, &piece, ages)).flatten() {
+                let mut impact = self.round.impact();
+                meeting.describe(&mut impact);
+                return Some(Ending { impact, meeting: Some(meeting) });
+            }
+            self.progress = end;
+            if end < 1.0 {
+                return None;
+            }
+            (self.age, self.progress) = (self.age + 1, 0.0);
+            match self.round.follow(&self.leg, self.age, &self.projectile, rules) {
+                Outcome::Impact(impact) if impact.ends => {
+                    return Some(Ending { impact, meeting: None });
+                }
+                _ => self.leg = self.round.next_leg(&self.projectile, rules, level),
+            }
+        }
+    }
+
+    fn restart(&mut self, rules: &Rules, level: &Level) {
+        (self.round, self.age, self.progress) = (self.launched, 0, 0.0);
+        self.leg = self.round.next_leg(&self.projectile, rules, level);
+    }
+
+    /// Flies one frame, against the targets as they moved on screen during it.
+    fn fly_frame(
+        &mut self,
+        view: &View,
+        bounds: &Bounds,
+        rules: &Rules,
+        level: &Level,
+    ) -> Option<Ending> {
+        let age_at = |time: Moment| time.since(self.fired_at) as f64 / Moment::PARTS as f64;
+        let (before, now) = (age_at(view.previous_time?), age_at(view.picture.moment()));
+        self.blend.decay(max((now - before) as f32, 0.0) * rules.tick_seconds(), BLEND_TIME);
+        self.fly_to(now, rules, level, |own, piece, ages| {
+            let scenes = ages.map(|age| {
+                let fraction = ((age - before) / (now - before) * Moment::PARTS as f64) as u16;
+                Scene { from: &view.previous, to: &view.state, fraction }
+            });
+            let was_tested = |target: &EntityId| {
+                own.age < own.instant_steps && own.instant_targets.contains(target)
+            };
+            piece.meet(bounds, scenes, |target| {
+                Some(target) != own.round.shooter && !was_tested(&target)
+            })
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct OwnRounds {
+    rounds: Vec<OwnRound>,
+    bounds: Bounds,
+}
+
+impl OwnRounds {
+    pub fn drawn(&self) -> impl Iterator<Item = DrawnProjectile> {
+        self.rounds.iter().filter(|own| own.visible).map(|own| DrawnProjectile {
+            id: own.id,
+            weapon: own.round.weapon,
+            owner: own.owner,
+            position: own.position(),
+            velocity: own.round.flight.0.velocity(),
+        })
+    }
+
+    /// Moves each round onto the server's path, if the server fired it from elsewhere.
+    pub fn match_with(&mut self, snapshot: &State, level: &Level) {
+        let rules = snapshot.rules();
+        for own in &mut self.rounds {
+            let is_twin =
+                |real: &Round| (real.shot, real.pellet) == (own.round.shot, own.round.pellet);
+            let real = snapshot.get::<Round>(own.id).filter(is_twin);
+            if let Some(real) = real.filter(|real| real.muzzle != own.launched.muzzle) {
+                let (drawn, age) = (own.position(), f64::from(own.age) + f64::from(own.progress));
+                own.launched.move_muzzle(real.muzzle);
+                own.restart(rules, level);
+                own.visible &= own.fly_to(age, rules, level, |_, _, _| None).is_none();
+                own.blend.offset += drawn - own.position();
+            }
+        }
+    }
+
+    /// Stops drawing a round that the server has ended or refused.
+    pub fn note_verdict(&mut self, event: &Event, player: PlayerId) {
+        let refused = event.get::<Refusal>().is_some_and(|refusal| !refusal.fired);
+        let ended = event.get::<Impact>().filter(|impact| impact.ends).map(|impact| impact.pellet);
+        for own in &mut self.rounds {
+            let is_its_shot = event.owner == Some(player) && event.cause_tick == own.round.shot;
+            own.visible &= !(is_its_shot && (refused || ended == Some(own.round.pellet)));
+        }
+    }
+}
+
+impl Client {
+    pub(super) fn launch_own_round(
+        &mut self,
+        discharge: &Discharge<'_>,
+        projectile: &Projectile,
+        pellet: u8,
+        bounds: &Bounds,
+    ) {
+        let (rules, level) = (&*self.rules, &*self.level);
+        let round = Round::new(discharge, projectile, pellet, rules);
+        let mut own = OwnRound {
+            id: round.id(self.player()),
+            owner: self.player(),
+            projectile: *projectile,
+            launched: round,
+            round,
+            fired_at: discharge.shot.picture.moment(),
+            age: 0,
+            leg: round.next_leg(projectile, rules, level),
+            progress: 0.0,
+            instant_targets: Vec::new(),
+            instant_steps: instant_steps(round.flight.0, projectile, rules),
+            blend: Spring::default(),
+            // Of a server-driven round, the client draws only what it is told.
+            visible: projectile.predicted,
+        };
+
+        let drawn = Scene::still(&self.view.state);
+        bounds.along(round.muzzle, Default::default(), projectile.instant_range, |target| {
+            if target != discharge.shooter
+                && is_in_instant_range(drawn, target, round.muzzle, projectile)
+            {
+                own.instant_targets.push(target);
+            }
+        });
+        let ending = own.fly_to(own.instant_steps.into(), rules, level, |own, piece, _| {
+            piece.meet(bounds, [drawn; 2], |target| own.instant_targets.contains(&target))
+        });
+        match ending.filter(|ending| ending.meeting.is_some()) {
+            Some(ending) => self.end_own_round(&own, ending),
+            None => {
+                own.restart(rules, level);
+                self.own_rounds.rounds.push(own);
+            }
+        }
+    }
+
+    pub(super) fn fly_own_rounds(&mut self) {
+        if self.own_rounds.rounds.is_empty() {
+            return;
+        }
+        self.own_rounds.bounds.enclose(&self.view.previous, &[&self.view.state]);
+        let mut rounds = std::mem::take(&mut self.own_rounds.rounds);
+        rounds.retain_mut(|own| {
+            let ending =
+                own.fly_frame(&self.view, &self.own_rounds.bounds, &self.rules, &self.level);
+            ending.map(|ending| self.end_own_round(own, ending)).is_none()
+        });
+        self.own_rounds.rounds = rounds;
+    }
+
+    fn end_own_round(&mut self, own: &OwnRound, Ending { mut impact, meeting }: Ending) {
+        let Round { shot, pellet, shooter, .. } = own.round;
+        if let Some(meeting) = meeting {
+            self.notices.push(sighted(shot, pellet, &meeting));
+        }
+        impact.detonated = own.round.detonates(&impact, &self.rules);
+        let message = Message::new(&self.rules.events, &impact).filter(|_| own.visible);
+        if let Some((message, source)) = message.zip(shooter) {
+            let (tick, ordinal) = (shot + own.age, impact.ordinal(0));
+            let event =
+                Event { tick, cause_tick: shot, ordinal, source, owner: own.owner, message };
+            self.ledger.predict(&event, &self.rules, &mut self.notices);
+        }
+    }
+}

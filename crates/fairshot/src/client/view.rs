@@ -1,0 +1,74 @@
+//! The world as it is drawn.
+
+use std::sync::Arc;
+
+use super::Client;
+use super::clock::Frame;
+use crate::world::{
+    Kind, MAX_ENTITY_WORDS, Moment, Picture, PlayerId, Rules, Scene, State, Table, Tick,
+};
+
+pub(super) struct View {
+    pub state: State,
+    /// What the interpolated part of `state` was made from.
+    pub picture: Picture,
+    /// The last frame's state and time, if there was one.
+    pub previous: State,
+    pub previous_time: Option<Moment>,
+    is_drawn: bool,
+}
+
+impl View {
+    pub fn new(rules: &Arc<Rules>) -> Self {
+        let state = State::new(rules, Tick::default());
+        Self {
+            previous: state.clone(),
+            state,
+            picture: Picture::default(),
+            previous_time: None,
+            is_drawn: false,
+        }
+    }
+}
+
+impl Client {
+    pub(super) fn draw(&mut self, player: PlayerId, frame: &Frame) {
+        let view = &mut self.view;
+        view.previous_time =
+            std::mem::replace(&mut view.is_drawn, true).then(|| view.picture.moment());
+        std::mem::swap(&mut view.state, &mut view.previous);
+
+        let time = view.previous_time.map_or(frame.view, |drawn| drawn.latest(frame.view));
+        let Some((from, to)) = self.received.states.around(time.tick) else { return };
+        view.picture = picture_between(from.tick(), to.tick(), time);
+        Scene { from, to, fraction: view.picture.fraction }.copy_into(&mut view.state);
+        view.state.tables[Kind::PROJECTILE.index()].clear();
+
+        overlay_own(&mut view.state, self.prediction.states.scene(frame.present), player);
+        self.smoother.apply(&mut view.state, &self.level, &self.settings.smoothing);
+        self.received.drop_unused(view.picture.from, &self.rules);
+    }
+}
+
+/// When the snapshots have run out, the picture holds at the last. A guess would be drawn where
+/// nobody ever was.
+fn picture_between(from: Tick, to: Tick, time: Moment) -> Picture {
+    let span = i64::from(to - from);
+    // Rounding up keeps the picture's own time from slipping back behind the last frame's.
+    let fraction = (time.since(from.into()) + span - 1).checked_div(span).unwrap_or(0);
+    Picture { from, to, fraction: fraction.clamp(0, u16::MAX.into()) as u16 }
+}
+
+/// Replaces what `player` owns with its prediction.
+fn overlay_own(view: &mut State, predicted: Scene<'_>, player: PlayerId) {
+    let buffer = &mut [0; MAX_ENTITY_WORDS];
+    for (kind, _) in predicted.from.rules().kinds().filter(|(kind, _)| *kind != Kind::PROJECTILE) {
+        let table = &mut view.tables[kind.index()];
+        table.retain(|row| Table::owner_of(row) != Some(player));
+        for own in predicted.from.of_kind(kind).filter(|entity| entity.owner() == Some(player)) {
+            if let Some(entity) = predicted.entity(own.id(), buffer) {
+                table.put(entity.row);
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+use super::Reason;
+use crate::math::round;
+use crate::schema::{Field, Fields, Meaning, word_value};
+use crate::weapons::{Weapon, WeaponId};
+use crate::world::{Action, Moment, Rules, Tick};
+
+/// The rounds that go with one carried weapon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ammunition {
+    /// The weapon.
+    pub weapon: WeaponId,
+    /// In the magazine, or on their way into it.
+    pub loaded: u16,
+    /// Left to reload from. Unused if the weapon's reserve is endless.
+    pub reserve: u16,
+}
+
+impl Ammunition {
+    const COUNT_BITS: u32 = 12;
+    const COUNT_MASK: i32 = (1 << Self::COUNT_BITS) - 1;
+
+    // One word, with the count that changes most often lowest, where a change costs fewest bits.
+    fn unpack(word: i32) -> Option<Self> {
+        Some(Self {
+            weapon: WeaponId(((word >> (2 * Self::COUNT_BITS)) as u8).checked_sub(1)?),
+            loaded: (word & Self::COUNT_MASK) as u16,
+            reserve: (word >> Self::COUNT_BITS & Self::COUNT_MASK) as u16,
+        })
+    }
+
+    fn pack(slot: Option<Self>) -> i32 {
+        let count = |rounds: u16| i32::from(rounds).min(Self::COUNT_MASK);
+        slot.map_or(0, |Self { weapon, loaded, reserve }| {
+            ((i32::from(weapon.0) + 1) << Self::COUNT_BITS | count(reserve)) << Self::COUNT_BITS
+                | count(loaded)
+        })
+    }
+}
+
+word_value!(Option<Ammunition>, Field::new(Meaning::Label), Ammunition::unpack, Ammunition::pack);
+
+/// The part that holds a character's weapons.
+///
+/// It has no running timers. Each command sets the time of the next from the tick that the
+/// command was meant for, so a late command leaves it as a punctual one would.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
+pub struct Arms {
+    held: Option<WeaponId>,
+    #[field(audience = Owner)]
+    ready: Moment,
+    #[field(audience = Owner)]
+    reloading: bool,
+    drawing: bool,
+    #[field(audience = Owner)]
+    drawn_at: Tick,
+    #[field(audience = Owner)]
+    carried: [Option<Ammunition>; Arms::SLOTS],
+}
+
+impl Arms {
+    /// The most weapons that one character carries.
+    pub const SLOTS: usize = 8;
+
+    /// Carries `weapons`, fully loaded and ready at `now`, and holds the first.
+    /// Those past [`SLOTS`](Self::SLOTS) are left out.
+    pub fn new(rules: &Rules, weapons: &[WeaponId], now: Tick) -> Self {
+        let mut loadout = weapons.iter().filter_map(|&weapon| {
+            let Weapon { magazine, reserve, .. } = rules.weapon(weapon)?;
+            Some(Ammunition { weapon, loaded: *magazine, reserve: reserve.unwrap_or(0) })
+        });
+        let carried: [Option<Ammunition>; Self::SLOTS] = std::array::from_fn(|_| loadout.next());
+        Self { held: carried[0].map(|it| it.weapon), ready: now.into(), carried, ..Self::default() }
+    }
+
+    /// The weapon in hand.
+    pub fn weapon(&self) -> Option<WeaponId> {
+        self.held
+    }
+
+    /// Everything carried. Only the owner and the server know it.
+    pub fn carried(&self) -> impl Iterator<Item = Ammunition> {
+        self.carried.iter().flatten().copied()
+    }
+
+    /// Everything carried, for a pick-up to add rounds to.
+    pub fn carried_mut(&mut self) -> impl Iterator<Item = &mut Ammunition> {
+        self.carried.iter_mut().flatten()
+    }
+
+    /// Whether the weapon in hand is still being reloaded at `tick`.
+    pub fn is_reloading(&self, tick: Tick) -> bool {
+        self.reloading && !self.is_ready(tick)
+    }
+
+    /// The tick that the weapon in hand has been drawn since, if it is a bow.
+    pub fn drawn_since(&self) -> Option<Tick> {
+        self.drawing.then_some(self.drawn_at)
+    }
+
+    /// Takes a weapon command meant for `tick`. For a shot, gives its strength.
+    pub(crate) fn apply(
+        &mut self,
+        action: &Action,
+        tick: Tick,
+        rules: &Rules,
+    ) -> Result<f32, Reason> {
+        match *action {
+            Action::Fire(shot) => return self.fire(shot.weapon, tick, rules),
+            Action::Refuse(reason) => return Err(reason),
+            Action::Draw if !self.drawing => (self.drawing, self.drawn_at) = (true, tick),
+            Action::Reload if !self.is_reloading(tick) => self.reload(tick, rules),
+            Action::Switch(weapon) => self.switch(weapon, tick, rules),
+            Action::Draw | Action::Reload | Action::Game(_) => {}
+        }
+        Ok(0.0)
+    }
+
+    fn fire(&mut self, id: WeaponId, tick: Tick, rules: &Rules) -> Result<f32, Reason> {
+        let held = rules.weapon(id).filter(|_| self.held == Some(id));
+        let weapon = held.ok_or(Reason::WeaponNotHeld)?;
+        if !self.is_ready(tick) {
+            return Err(if self.reloading { Reason::Ammunition } else { Reason::FireRate });
+        }
+        let magazine = self.in_hand().ok_or(Reason::WeaponNotHeld)?;
+        magazine.loaded = magazine.loaded.checked_sub(1).ok_or(Reason::Ammunition)?;
+        let emptied = magazine.loaded == 0;
+
+        // A bow cannot be drawn while it is being loaded.
+        let draw_start = Moment::from(self.drawn_at).latest(self.ready).tick;
+        let held_for =
+            if self.drawing { tick - draw_start } else { 0 } as f32 * rules.tick_seconds();
+        let draw = weapon.projectile.and_then(|projectile| projectile.draw);
+
+        // Carrying the fraction of a tick keeps a held trigger at the same rate on any server.
+        let now = Moment::from(tick);
+        let start = if now.since(self.ready) < Moment::PARTS { self.ready } else { now };
+        self.ready = after(start, 1.0 / weapon.rate, rules).latest(now.shifted(1));
+        (self.reloading, self.drawing) = (false, false);
+        if emptied {
+            self.reload(tick, rules);
+        }
+        Ok(draw.map_or(1.0, |draw| draw.strength(held_for)))
+    }
+
+    fn reload(&mut self, tick: Tick, rules: &Rules) {
+        let Some(magazine) = self.in_hand() else { return };
+        let Some(weapon) = rules.weapon(magazine.weapon) else { return };
+        let mut rounds = weapon.magazine.saturating_sub(magazine.loaded);
+        if weapon.reserve.is_some() {
+            rounds = rounds.min(magazine.reserve);
+            magazine.reserve -= rounds;
+        }
+        if rounds > 0 {
+            magazine.loaded += rounds;
+            self.reloading = true;
+            self.wait(tick, weapon.reload_time, rules);
+        }
+    }
+
+    fn switch(&mut self, id: WeaponId, tick: Tick, rules: &Rules) {
+        let carried = self.held != Some(id) && self.carried().any(|it| it.weapon == id);
+        if let Some(weapon) = rules.weapon(id).filter(|_| carried) {
+            (self.held, self.reloading, self.drawing) = (Some(id), false, false);
+            self.wait(tick, weapon.switch_time, rules);
+        }
+    }
+
+    fn wait(&mut self, tick: Tick, seconds: f32, rules: &Rules) {
+        self.ready = self.ready.latest(after(tick.into(), seconds, rules));
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        Moment::from(tick).since(self.ready) >= 0
+    }
+
+    fn in_hand(&mut self) -> Option<&mut Ammunition> {
+        self.carried.iter_mut().flatten().find(|it| Some(it.weapon) == self.held)
+    }
+}
+
+fn after(start: Moment, seconds: f32, rules: &Rules) -> Moment {
+    // In 256ths of a tick, which keeps the longest wait within an i32.
+    let parts = round(seconds * rules.settings().tick_rate as f32 * 256.0);
+    start.shifted(i64::from(parts) * (Moment::PARTS / 256))
+}

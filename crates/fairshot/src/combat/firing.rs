@@ -1,0 +1,98 @@
+//! From a weapon command to rays and rounds.
+
+use std::f32::consts::TAU;
+
+use super::{Arms, Combat, Fired, Passage, Reason, Refusal};
+use crate::geometry::Layers;
+use crate::level::{Level, LevelHit};
+use crate::math::{Aim, Angle, Vec3};
+use crate::weapons::Weapon;
+use crate::world::{Action, EntityId, Kind, PlayerId, Rules, Shot, Tick, World, dice};
+
+/// A shot that its weapon has allowed. The shooter's client and the server each make one, and
+/// get the same rays and rounds from it.
+#[derive(Clone, Copy)]
+pub(crate) struct Discharge<'a> {
+    pub shooter: EntityId,
+    pub tick: Tick,
+    pub shot: Shot,
+    pub weapon: &'a Weapon,
+    pub strength: f32,
+}
+
+impl Discharge<'_> {
+    /// The unit direction of one pellet: along the barrel, and then somewhere in the spread.
+    pub fn direction(&self, pellet: u8, rules: &Rules) -> Vec3 {
+        let Aim { yaw, pitch } = self.shot.aim;
+        let barrel = Aim { yaw, pitch: pitch + rules.elevation(self.shot.weapon) }.direction();
+        if self.weapon.spread == 0.0 {
+            return barrel;
+        }
+        let mut dice = dice(self.shooter, self.tick, pellet.into());
+        // The square root spreads pellets evenly over the disc.
+        let (stray, straight) =
+            Angle::from_degrees(self.weapon.spread * dice.unit().sqrt()).sin_cos();
+        let (sin, cos) = Angle::from_radians(TAU * dice.unit()).sin_cos();
+        let (across, up) = barrel.perpendiculars();
+        barrel * straight + (across * cos + up * sin) * stray
+    }
+
+    /// One pellet as a hitscan ray, with where the level stops it.
+    pub fn ray(&self, pellet: u8, rules: &Rules, level: &Level) -> (Passage, Option<LevelHit>) {
+        let (from, delta) = (self.shot.origin, self.direction(pellet, rules) * self.weapon.range);
+        let wall = level.cast_ray(from, delta, Layers::SHOTS);
+        (Passage { from, delta, radius: 0.0, limit: wall.map_or(1.0, |wall| wall.fraction) }, wall)
+    }
+}
+
+impl Combat {
+    /// Runs a weapon command for the entity that `player` sees from.
+    pub fn handle_weapon(&mut self, world: &mut World<'_>, player: PlayerId, action: &Action) {
+        let shooter = world.viewpoint(player).map_or(player.entity(), |entity| entity.id());
+        match (use_arms(world, shooter, action), action) {
+            (Ok(strength), Action::Fire(shot)) => self.discharge(world, shooter, shot, strength),
+            (Err(reason), Action::Fire(_) | Action::Refuse(_)) => {
+                world.emit(shooter, &Refusal { reason, fired: false });
+            }
+            _ => {}
+        }
+    }
+
+    fn discharge(&mut self, world: &mut World<'_>, shooter: EntityId, shot: &Shot, strength: f32) {
+        let Some(weapon) = world.rules.weapon(shot.weapon) else { return };
+        if let Some(reason) = shot.overruled {
+            world.emit(shooter, &Refusal { reason, fired: true });
+        }
+        world.emit(shooter, &Fired { weapon: shot.weapon, view_time: shot.picture.moment() });
+        let discharge =
+            Discharge { shooter, tick: world.cause_tick, shot: *shot, weapon, strength };
+        for pellet in 0..weapon.pellets {
+            match &weapon.projectile {
+                None => self.trace(world, &discharge, pellet),
+                Some(projectile) if projectile.predicted || world.is_server() => {
+                    self.launch(world, &discharge, projectile, pellet);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+fn use_arms(world: &mut World<'_>, shooter: EntityId, action: &Action) -> Result<f32, Reason> {
+    let life = world.entity(shooter).and_then(|entity| entity.life()).ok_or(Reason::Dead)?;
+    if let Action::Fire(shot) = action {
+        if shot.life != life {
+            return Err(Reason::Dead);
+        }
+        let launcher = world.rules.weapon(shot.weapon).filter(|weapon| weapon.projectile.is_some());
+        let in_flight = world.tables[Kind::PROJECTILE.index()].len();
+        let room = world.rules.settings().max_projectiles.saturating_sub(in_flight);
+        if launcher.is_some_and(|weapon| usize::from(weapon.pellets) > room) {
+            return Err(Reason::TooManyProjectiles);
+        }
+    }
+    let mut arms: Arms = world.get(shooter).ok_or(Reason::WeaponNotHeld)?;
+    let strength = arms.apply(action, world.cause_tick, world.rules)?;
+    world.set(shooter, &arms);
+    Ok(strength)
+}

@@ -1,0 +1,147 @@
+use std::ops::Deref;
+
+use arrayvec::ArrayVec;
+
+use crate::geometry::{Capsule, Contact, Sweep, sweep_box, sweep_capsule};
+use crate::math::{Quat, Vec3, max};
+use crate::schema::enum_value;
+use crate::world::Entity;
+
+/// The part of a body that a hitbox belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Zone {
+    /// Normal damage by default.
+    Torso,
+    /// Twice the damage by default.
+    Head,
+    /// Three quarters of the damage by default.
+    Limb,
+}
+
+enum_value!(Zone: Torso, Head, Limb);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Solid {
+    Cuboid(Vec3),
+    Capsule(Capsule),
+}
+
+/// A box or a capsule that shots can hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hitbox {
+    solid: Solid,
+    centre: Vec3,
+    rotation: Quat,
+    pub(crate) zone: Zone,
+    pub(crate) multiplier: f32,
+}
+
+impl Hitbox {
+    /// A box along the axes. Use [`turned`](Self::turned) for any other.
+    pub fn cuboid(zone: Zone, centre: Vec3, half_extents: Vec3) -> Self {
+        Self::new(zone, centre, Solid::Cuboid(half_extents))
+    }
+
+    /// Everything within `radius` of the line between two points, which may be the same point.
+    pub fn capsule(zone: Zone, from: Vec3, to: Vec3, radius: f32) -> Self {
+        Self::new(zone, (from + to) * 0.5, Solid::Capsule(Capsule::new(radius, (to - from) * 0.5)))
+    }
+
+    fn new(zone: Zone, centre: Vec3, solid: Solid) -> Self {
+        let multiplier = match zone {
+            Zone::Torso => 1.0,
+            Zone::Head => 2.0,
+            Zone::Limb => 0.75,
+        };
+        Self { solid, centre, rotation: Quat::IDENTITY, zone, multiplier }
+    }
+
+    /// The same hitbox with its own damage multiplier, in place of its zone's.
+    pub fn with_multiplier(self, multiplier: f32) -> Self {
+        Self { multiplier, ..self }
+    }
+
+    /// The same hitbox, turned about the entity's origin.
+    pub fn turned(self, rotation: Quat) -> Self {
+        Self { centre: rotation * self.centre, rotation: rotation * self.rotation, ..self }
+    }
+
+    /// Its centre.
+    pub fn centre(&self) -> Vec3 {
+        self.centre
+    }
+
+    /// Its zone.
+    pub fn zone(&self) -> Zone {
+        self.zone
+    }
+
+    /// How far a point is from it, or 0 inside.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let point = self.rotation.inverse() * (point - self.centre);
+        match self.solid {
+            Solid::Cuboid(half) => (point.abs() - half).highest(Vec3::ZERO).length(),
+            Solid::Capsule(Capsule { radius, half_axis }) => {
+                let along =
+                    point.dot(half_axis) / max(half_axis.length_squared(), f32::MIN_POSITIVE);
+                max((point - half_axis * along.clamp(-1.0, 1.0)).length() - radius, 0.0)
+            }
+        }
+    }
+
+    /// The fraction and normal at which a moving sphere first touches it.
+    /// A sphere that starts inside hits at once, whichever way it moves.
+    pub(crate) fn sweep(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
+        if self.distance(start) <= radius {
+            return Some((0.0, (start - self.centre).normalized().unwrap_or(Vec3::Y)));
+        }
+        let into_frame = self.rotation.inverse();
+        let sweep = Sweep {
+            shape: Capsule::sphere(radius),
+            start: into_frame * (start - self.centre),
+            delta: into_frame * delta,
+        };
+        let Contact { fraction, normal, .. } = match self.solid {
+            Solid::Cuboid(half) => sweep_box(half, &sweep),
+            Solid::Capsule(capsule) => sweep_capsule(capsule, &sweep),
+        }?;
+        Some((fraction, self.rotation * normal))
+    }
+}
+
+/// The hitboxes of one entity, up to 32.
+#[derive(Clone, Debug, Default)]
+pub struct Hitboxes(ArrayVec<Hitbox, 32>);
+
+impl Hitboxes {
+    /// Adds a hitbox. False if there are 32 already.
+    pub fn add(&mut self, hitbox: Hitbox) -> bool {
+        self.0.try_push(hitbox).is_ok()
+    }
+
+    pub(crate) fn turn(&mut self, rotation: Quat) {
+        if rotation != Quat::IDENTITY {
+            self.0.iter_mut().for_each(|hitbox| *hitbox = hitbox.turned(rotation));
+        }
+    }
+}
+
+impl Deref for Hitboxes {
+    type Target = [Hitbox];
+
+    fn deref(&self) -> &[Hitbox] {
+        &self.0
+    }
+}
+
+impl Entity<'_> {
+    /// Its hitboxes as now posed, in its own frame. The dead have none.
+    pub fn hitboxes(self) -> Hitboxes {
+        let mut hitboxes = Hitboxes::default();
+        if let Some(pose) = self.spec.poser.as_ref().filter(|_| self.life().is_some()) {
+            pose(self, &mut hitboxes);
+        }
+        hitboxes
+    }
+}

@@ -1,0 +1,35 @@
+use arrayvec::ArrayVec;
+
+use super::damage::{MAX_PASSES, strike};
+use super::meeting::Span;
+use super::{Combat, Discharge, Impact, Struck};
+use crate::world::{EntityId, World};
+
+impl Combat {
+    /// Traces one ray through the picture that its shooter named.
+    pub(super) fn trace(&mut self, world: &mut World<'_>, discharge: &Discharge<'_>, pellet: u8) {
+        let Discharge { shooter, tick, shot, strength, .. } = *discharge;
+        let (ray, wall) = discharge.ray(pellet, world.rules, world.level);
+        let miss = Impact::miss(shot.weapon, pellet, ray.from, ray.from + ray.delta * ray.limit);
+
+        let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
+        while !passed.is_full() {
+            let eligible = |target: EntityId| target != shooter && !passed.contains(&target);
+            let span = Span::still(shot.picture);
+            let Some(meeting) = ray.meet_during(span, world, &mut self.bounds, eligible) else {
+                break;
+            };
+            let mut impact = miss;
+            if strike(world, shooter, &meeting, strength, &mut impact) {
+                world.emit_as(shooter, tick, impact.ordinal(passed.len() as u8), &impact);
+                if impact.ends {
+                    return;
+                }
+            }
+            passed.push(meeting.target);
+        }
+        let end =
+            wall.map_or(miss, |wall| Impact { struck: Struck::Level, normal: wall.normal, ..miss });
+        world.emit_as(shooter, tick, end.ordinal(0), &end);
+    }
+}

@@ -1,0 +1,83 @@
+//! What a projectile does in the tick that fires it, to make up for its shooter's lag.
+
+use super::meeting::Span;
+use super::projectiles::Targets;
+use super::{Combat, Discharge, Phase, Round};
+use crate::math::round;
+use crate::weapons::{CatchUp, Flight, HitMode, Projectile};
+use crate::world::{Moment, Picture, Rules, World};
+
+/// Metres flown past the instant range before it ends, to clear a target that stands on its edge.
+const INSTANT_OVERSHOOT: f32 = 2.0;
+
+/// The most steps that an instant range may take, which bounds the work of a slow round's launch.
+const MAX_INSTANT_STEPS: i32 = 128;
+
+/// How many steps a round takes to get through its weapon's instant range.
+pub(crate) fn instant_steps(mut flight: Flight, projectile: &Projectile, rules: &Rules) -> i32 {
+    if projectile.instant_range == 0.0 {
+        return 0;
+    }
+    let muzzle = flight.position();
+    let is_through = |_: &i32| {
+        flight.step(projectile, &rules.settings().air, rules.tick_seconds());
+        (flight.position() - muzzle).length() >= projectile.instant_range + INSTANT_OVERSHOOT
+    };
+    (1..MAX_INSTANT_STEPS).find(is_through).unwrap_or(MAX_INSTANT_STEPS)
+}
+
+/// The lag that a projectile's hit mode makes up for, out of its shooter's.
+fn compensated(lag: i64, projectile: &Projectile, rules: &Rules) -> i64 {
+    let parts = |seconds: f32| round(seconds / rules.tick_seconds() * Moment::PARTS as f32).into();
+    match (projectile.hit_mode, projectile.catch_up_cap) {
+        (HitMode::Realtime, _) => 0,
+        (HitMode::Hybrid, Some(cap)) => lag.min(parts(cap)),
+        (HitMode::Hybrid | HitMode::FullRewind, _) => lag,
+    }
+}
+
+impl Combat {
+    pub(super) fn launch(
+        &mut self,
+        world: &mut World<'_>,
+        discharge: &Discharge<'_>,
+        projectile: &Projectile,
+        pellet: u8,
+    ) {
+        let (rules, picture) = (world.rules, discharge.shot.picture);
+        // Nobody has moved yet in this tick.
+        let present = Moment::from(world.tick + -1);
+        let lag = compensated(present.since(picture.moment()).max(0), projectile, rules);
+        let hybrid = projectile.hit_mode == HitMode::Hybrid;
+        let blind_to_history = hybrid && projectile.catch_up_against == CatchUp::Present;
+
+        let mut round = Round::new(discharge, projectile, pellet, rules);
+        let instant = instant_steps(round.flight.0, projectile, rules);
+        let ahead = if hybrid { instant.max((lag / Moment::PARTS) as i32) } else { instant };
+        let lag_at = |age: i32| (lag - i64::from(age) * Moment::PARTS).max(0);
+        round.launched = world.tick;
+        round.ahead = ahead as u16;
+        round.lag = if blind_to_history { 0 } else { lag_at(ahead) as i32 };
+
+        for age in 1..=ahead {
+            let at = |age: i32| Picture::at(present.shifted(-lag_at(age)));
+            let span = match blind_to_history {
+                true => Span::still(Picture::at(present)),
+                false => Span { start: at(age - 1), end: at(age) },
+            };
+            let targets = Targets { span, instant: (age <= instant).then_some(picture) };
+            self.fly_step(world, &mut round, projectile, age, targets);
+            if matches!(round.phase, Phase::Spent | Phase::Gone) {
+                break;
+            }
+            round.set_course(age);
+        }
+
+        let owner = world.entity(discharge.shooter).and_then(|shooter| shooter.owner());
+        if round.phase != Phase::Gone
+            && let Some(id) = world.insert(round.id(owner), owner)
+        {
+            world.set(id, &round);
+        }
+    }
+}

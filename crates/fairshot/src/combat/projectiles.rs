@@ -1,0 +1,166 @@
+//! Every projectile's step, against the level and against targets at its own lag.
+
+use arrayvec::ArrayVec;
+
+use super::damage::{MAX_PASSES, strike};
+use super::meeting::{Posed, Span};
+use super::{Combat, Impact, Meeting, Outcome, Passage, Phase, Round, blast};
+use crate::math::{Position, Vec3};
+use crate::schema::Fields;
+use crate::weapons::{Flight, Projectile};
+use crate::world::{EntityId, Kind, Moment, Picture, Scene, World};
+
+/// Where the targets are during one step of a flight.
+#[derive(Clone, Copy)]
+pub(super) struct Targets {
+    pub span: Span,
+    /// While the round is in its instant range, the shooter's picture.
+    pub instant: Option<Picture>,
+}
+
+/// Whether a target counts as inside a weapon's instant range. Each target is wholly inside or
+/// wholly outside, which is what leaves no gap and no double hit at the boundary.
+pub(crate) fn is_in_instant_range(
+    picture: Scene<'_>,
+    target: EntityId,
+    muzzle: Position,
+    projectile: &Projectile,
+) -> bool {
+    Posed::new(picture, target)
+        .is_some_and(|it| (it.origin - muzzle).length() <= projectile.instant_range)
+}
+
+impl Combat {
+    pub fn fly_projectiles(&mut self, world: &mut World<'_>) {
+        self.forget_bounds();
+        let mut any_gone = false;
+        world.for_each_row(Kind::PROJECTILE, |world, id, index| {
+            let row = world.tables[Kind::PROJECTILE.index()].row(index);
+            let mut round = Round::read(&row[Round::OFFSET..]);
+            if self.fly(world, &mut round) {
+                any_gone |= round.phase == Phase::Gone;
+                world.set(id, &round);
+            } else {
+                let row = world.state.tables[Kind::PROJECTILE.index()].row_mut(index);
+                row[Round::OFFSET..][..Flight::WORDS].copy_from_slice(&round.flight.0.to_words());
+            }
+        });
+        if any_gone {
+            let table = &mut world.state.tables[Kind::PROJECTILE.index()];
+            table.retain(|row| Round::read(&row[Round::OFFSET..]).phase != Phase::Gone);
+        }
+    }
+
+    /// Runs one round for this tick. True if more than its flight changed, or any hook ran.
+    #[inline]
+    fn fly(&mut self, world: &mut World<'_>, round: &mut Round) -> bool {
+        let Some(projectile) = round.projectile(world.rules) else {
+            round.phase = Phase::Gone;
+            return true;
+        };
+        let mut disturbed = false;
+        if round.phase != Phase::Spent {
+            let span = Span::tick_until(Moment::from(world.tick).shifted(-i64::from(round.lag)));
+            let age = round.age_after(world.tick);
+            disturbed =
+                self.fly_step(world, round, projectile, age, Targets { span, instant: None });
+        }
+        let true_age = (world.tick - round.launched).saturating_add(1);
+        if round.phase == Phase::Spent && true_age >= round.course_age.into() {
+            blast::throw_shooter(world, round);
+            (round.phase, disturbed) = (Phase::Gone, true);
+        }
+        disturbed
+    }
+
+    /// Flies the step that takes a round to `age`. True if that disturbed it.
+    #[inline]
+    pub(super) fn fly_step(
+        &mut self,
+        world: &mut World<'_>,
+        round: &mut Round,
+        projectile: &Projectile,
+        age: i32,
+        targets: Targets,
+    ) -> bool {
+        let leg = round.next_leg(projectile, world.rules, world.level);
+        let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
+        while !passed.is_full()
+            && let Some(meeting) =
+                self.first_target(world, round, projectile, &leg.passage, targets, &passed)
+        {
+            let mut impact = round.impact();
+            let shooter = round.shooter.unwrap_or(meeting.target);
+            if strike(world, shooter, &meeting, round.strength, &mut impact) {
+                self.report(world, round, impact, age, targets);
+                if impact.ends {
+                    return true;
+                }
+            }
+            passed.push(meeting.target);
+            round.passed = Some(meeting.target);
+        }
+        match round.follow(&leg, age, projectile, world.rules) {
+            Outcome::Undisturbed if passed.is_empty() => return false,
+            Outcome::Undisturbed | Outcome::Rolled => {}
+            Outcome::Impact(impact) => self.report(world, round, impact, age, targets),
+        }
+        round.set_course(age);
+        true
+    }
+
+    #[inline]
+    fn first_target(
+        &mut self,
+        world: &World<'_>,
+        round: &Round,
+        projectile: &Projectile,
+        passage: &Passage,
+        targets: Targets,
+        passed: &[EntityId],
+    ) -> Option<Meeting> {
+        // A client knows where only its own character will be, so it predicts no other hit.
+        let eligible = |target: EntityId| {
+            ![round.shooter, round.passed].contains(&Some(target))
+                && !passed.contains(&target)
+                && world.is_certain(target)
+        };
+        let Some(picture) = targets.instant else {
+            return passage.meet_during(targets.span, world, &mut self.bounds, eligible);
+        };
+        let seen = world.history.scene(picture, world);
+        let is_near =
+            |target: EntityId| is_in_instant_range(seen, target, round.muzzle, projectile);
+        let near = |target: EntityId| eligible(target) && is_near(target);
+        let far = |target: EntityId| eligible(target) && !is_near(target);
+        Meeting::first_of(
+            passage.meet_during(Span::still(picture), world, &mut self.bounds, near),
+            passage.meet_during(targets.span, world, &mut self.bounds, far),
+        )
+    }
+
+    /// Emits an impact and, if it is the round's last, sets off the blast.
+    fn report(
+        &mut self,
+        world: &mut World<'_>,
+        round: &mut Round,
+        mut impact: Impact,
+        age: i32,
+        targets: Targets,
+    ) {
+        impact.detonated = round.detonates(&impact, world.rules);
+        if let Some(shooter) = round.shooter {
+            world.emit_as(shooter, round.shot, impact.ordinal(round.impacts), &impact);
+        }
+        round.impacts = round.impacts.saturating_add(1);
+        if impact.ends {
+            round.flight.0 = Flight::launch(impact.point, Vec3::ZERO);
+            round.set_course(age);
+            round.phase = if impact.detonated { Phase::Spent } else { Phase::Gone };
+        }
+        if impact.detonated {
+            let picture = targets.instant.unwrap_or(targets.span.end);
+            blast::detonate(world, &mut self.bounds, round, picture);
+        }
+    }
+}

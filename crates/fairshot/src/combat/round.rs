@@ -1,0 +1,272 @@
+//! One projectile, and its flight through the level.
+
+use super::{Discharge, Impact, Passage, Struck};
+use crate::geometry::{Capsule, Layers};
+use crate::level::{Level, LevelHit};
+use crate::math::{Position, Vec3};
+use crate::schema::{Field, Fields, Meaning, Value, enum_value, words_of};
+use crate::weapons::{Bounce, Flight, Projectile, WeaponId};
+use crate::world::{EntityId, Header, Kind, PlayerId, Rules, State, Table, Tick};
+
+/// How far off a surface a round is put when it hits, in metres. Wider than the position grid,
+/// so that neither its next step nor its blast starts inside the wall.
+const STAND_OFF: f32 = 0.004;
+
+/// Below this speed after a bounce, in metres a second, a round lies still on level ground.
+/// Bounces gentler than this make no event either.
+const REST_SPEED: f32 = 1.0;
+
+/// The least upward part of the normal of ground that a round can lie on.
+const REST_SLOPE: f32 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Flying,
+    Resting,
+    /// It has gone off, and waits only to throw its shooter at the true time of its flight.
+    Spent,
+    /// To be removed within this tick.
+    Gone,
+}
+
+enum_value!(Phase: Flying, Resting, Spent, Gone);
+
+/// A flight that is never sent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Derived(pub Flight);
+
+impl Value for Flight {
+    const FIELD: Field =
+        Field::new(Meaning::Label).lanes(&["x", "y", "z", "vx", "vy", "vz", "remainder"]);
+
+    #[inline]
+    fn read(words: &[i32], field: Field) -> Self {
+        Self::from_words(Value::read(words, field))
+    }
+
+    #[inline]
+    fn write(self, words: &mut [i32], field: Field) -> bool {
+        self.to_words().write(words, field)
+    }
+}
+
+impl Value for Derived {
+    const FIELD: Field = Flight::FIELD.derived();
+
+    #[inline]
+    fn read(words: &[i32], field: Field) -> Self {
+        Self(Flight::read(words, field))
+    }
+
+    #[inline]
+    fn write(self, words: &mut [i32], field: Field) -> bool {
+        self.0.write(words, field)
+    }
+}
+
+/// The state of a projectile. While nothing disturbs it only `flight` changes, and a client
+/// works that out from `course`. So it costs no bytes between launch and impact.
+#[derive(Clone, Copy, Debug, PartialEq, Fields)]
+pub(crate) struct Round {
+    pub flight: Derived,
+    pub weapon: WeaponId,
+    pub shooter: Option<EntityId>,
+    /// The tick that the shot was meant for, which names it.
+    pub shot: Tick,
+    #[field(range = 0..=31)]
+    pub pellet: u8,
+    #[field(range = 0.0..=1.0)]
+    pub strength: f32,
+    pub muzzle: Position,
+    /// The tick that fired it.
+    pub launched: Tick,
+    /// Steps that it flew at launch, ahead of true time.
+    pub ahead: u16,
+    /// How far in the past it meets targets, in 65,536ths of a tick.
+    pub lag: i32,
+    pub phase: Phase,
+    /// Impacts so far.
+    pub impacts: u8,
+    /// The last target that it went through, so that it is not hit again on the way out.
+    pub passed: Option<EntityId>,
+    /// The flight when it was last disturbed, and its age in steps then.
+    pub course: Flight,
+    pub course_age: u16,
+}
+
+/// One step of a flight, before any target is considered.
+#[derive(Clone, Copy)]
+pub(crate) struct Leg {
+    pub passage: Passage,
+    end: Flight,
+    wall: Option<LevelHit>,
+}
+
+/// What a leg came to, if no target stopped it.
+pub(crate) enum Outcome {
+    /// As its course foretold.
+    Undisturbed,
+    /// It bounced, too gently to report.
+    Rolled,
+    Impact(Impact),
+}
+
+impl Round {
+    /// Where the struct starts in its row.
+    pub const OFFSET: usize = words_of::<Header>();
+
+    /// A pellet of a shot, at the muzzle.
+    pub fn new(
+        discharge: &Discharge<'_>,
+        projectile: &Projectile,
+        pellet: u8,
+        rules: &Rules,
+    ) -> Self {
+        let Discharge { shooter, tick, shot, strength, .. } = *discharge;
+        let velocity = discharge.direction(pellet, rules) * (projectile.speed * strength);
+        let course = Flight::launch(shot.origin, velocity);
+        Self {
+            flight: Derived(course),
+            weapon: shot.weapon,
+            shooter: Some(shooter),
+            shot: tick,
+            pellet,
+            strength,
+            muzzle: shot.origin,
+            launched: tick,
+            ahead: 0,
+            lag: 0,
+            phase: Phase::Flying,
+            impacts: 0,
+            passed: None,
+            course,
+            course_age: 0,
+        }
+    }
+
+    /// Fires a round that is still at its muzzle from another.
+    pub fn move_muzzle(&mut self, muzzle: Position) {
+        self.muzzle = muzzle;
+        self.flight.0 = Flight::launch(muzzle, self.flight.0.velocity());
+    }
+
+    /// The id that it gets, unless that is taken.
+    pub fn id(&self, owner: Option<PlayerId>) -> EntityId {
+        EntityId::caused(Kind::PROJECTILE, owner, self.shooter, self.shot, self.pellet.into())
+    }
+
+    #[inline]
+    pub fn projectile<'a>(&self, rules: &'a Rules) -> Option<&'a Projectile> {
+        rules.weapon(self.weapon)?.projectile.as_ref()
+    }
+
+    /// Steps flown by the end of `tick`.
+    #[inline]
+    pub fn age_after(&self, tick: Tick) -> i32 {
+        (tick - self.launched).saturating_add(i32::from(self.ahead) + 1)
+    }
+
+    /// Makes the present flight the one that receivers carry on from.
+    pub fn set_course(&mut self, age: i32) {
+        (self.course, self.course_age) = (self.flight.0, age as u16);
+    }
+
+    #[inline]
+    pub fn next_leg(&self, projectile: &Projectile, rules: &Rules, level: &Level) -> Leg {
+        let (from, mut end) = (self.flight.0.position(), self.flight.0);
+        if self.phase == Phase::Flying {
+            end.step(projectile, &rules.settings().air, rules.tick_seconds());
+        }
+        let (delta, radius) = (end.position() - from, projectile.radius);
+        let wall = level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS);
+        let limit = wall.map_or(1.0, |wall| wall.fraction);
+        Leg { passage: Passage { from, delta, radius, limit }, end, wall }
+    }
+
+    /// Takes a leg that met no target, to reach `age`.
+    #[inline]
+    pub fn follow(
+        &mut self,
+        leg: &Leg,
+        age: i32,
+        projectile: &Projectile,
+        rules: &Rules,
+    ) -> Outcome {
+        let outcome = match leg.wall {
+            Some(wall) => self.meet_wall(leg, &wall, projectile.bounce),
+            None => {
+                self.flight.0 = leg.end;
+                Outcome::Undisturbed
+            }
+        };
+        let stopped = matches!(outcome, Outcome::Impact(Impact { ends: true, .. }));
+        if !stopped && age >= rules.ticks(projectile.lifetime) {
+            return Outcome::Impact(self.impact());
+        }
+        outcome
+    }
+
+    /// An impact with nothing, where the round now is.
+    pub fn impact(&self) -> Impact {
+        Impact::miss(self.weapon, self.pellet, self.muzzle, self.flight.0.position())
+    }
+
+    /// Whether the weapon's blast goes off at `impact`.
+    pub fn detonates(&self, impact: &Impact, rules: &Rules) -> bool {
+        let Some(weapon) = rules.weapon(self.weapon) else { return false };
+        let fused = weapon.projectile.is_some_and(|projectile| projectile.fused);
+        impact.ends && weapon.blast.is_some() && (fused || impact.struck != Struck::Nothing)
+    }
+
+    fn meet_wall(&mut self, leg: &Leg, wall: &LevelHit, bounce: Option<Bounce>) -> Outcome {
+        let Passage { from, delta, .. } = leg.passage;
+        let (before, after) = (self.flight.0.velocity(), leg.end.velocity());
+        let arriving = before + (after - before) * wall.fraction;
+        let closing = -arriving.dot(wall.normal);
+        let mut leaving = bounce.map_or(Vec3::ZERO, |Bounce { restitution, friction }| {
+            let along = arriving.along_plane(wall.normal);
+            along * (1.0 - friction) + wall.normal * (closing.abs() * restitution)
+        });
+        if leaving.length() < REST_SPEED && wall.normal.y > REST_SLOPE {
+            (leaving, self.phase) = (Vec3::ZERO, Phase::Resting);
+        }
+        // Backing along the way that it came stays clear of a second wall in a corner.
+        let travelled = delta * wall.fraction;
+        let place =
+            travelled - travelled.limited(2.0 * STAND_OFF) + wall.normal * (0.1 * STAND_OFF);
+        self.flight.0 = Flight::launch(from + place, leaving);
+
+        let ends = bounce.is_none();
+        if !ends && closing < REST_SPEED {
+            return Outcome::Rolled;
+        }
+        Outcome::Impact(Impact {
+            struck: Struck::Level,
+            normal: wall.normal,
+            ends,
+            ..self.impact()
+        })
+    }
+}
+
+/// Fills in the flights of a decoded snapshot, carrying on from those in its base where it can.
+pub(crate) fn derive_flights(state: &mut State, base: Option<&State>) {
+    let (rules, tick) = (state.rules().clone(), state.tick());
+    for row in state.tables[Kind::PROJECTILE.index()].rows_mut() {
+        let mut round = Round::read(&row[Round::OFFSET..]);
+        let known = base.and_then(|base| {
+            let earlier: Round = base.get(Table::id_of(row))?;
+            let undisturbed = Round { flight: round.flight, ..earlier } == round;
+            undisturbed.then(|| (earlier.flight.0, earlier.age_after(base.tick())))
+        });
+        let (mut flight, age) = known.unwrap_or((round.course, round.course_age.into()));
+        if let Some(projectile) = round.projectile(&rules).filter(|_| round.phase == Phase::Flying)
+        {
+            for _ in age.max(0)..round.age_after(tick).min(rules.ticks(projectile.lifetime)) {
+                flight.step(projectile, &rules.settings().air, rules.tick_seconds());
+            }
+        }
+        round.flight.0 = flight;
+        round.write(&mut row[Round::OFFSET..]);
+    }
+}

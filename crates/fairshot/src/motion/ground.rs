@@ -1,0 +1,100 @@
+//! Moving on the ground: slopes, walls, steps, and keeping the feet down.
+
+use super::mover::Mover;
+use super::planes::Planes;
+use super::tolerance::{LEDGE_HEIGHT, LEDGE_INSET, LIFT, MAX_SLIDES, MIN_STEP_REACH, PERCH};
+use crate::geometry::{Capsule, Contact, Sweep};
+use crate::math::{Vec3, max};
+
+/// How a move along the ground ended.
+pub(super) struct Walked {
+    pub walls: Planes,
+    pub grounded: bool,
+}
+
+impl Mover<'_> {
+    /// Moves horizontally by `wanted`, over a step if that gets further than sliding along it.
+    pub fn walk(&mut self, wanted: Vec3, step_height: f32) -> Walked {
+        let start = *self;
+        let walls = self.slide(wanted);
+        if !walls.is_empty()
+            && let Some(heading) = wanted.normalized()
+            && let Some((stepped, walls)) = start.step(heading, wanted.length(), step_height)
+            && (stepped.centre - self.centre).dot(heading) > 2.0 * LIFT
+        {
+            *self = stepped;
+            return Walked { walls, grounded: true };
+        }
+        // Down a slope, the ground falls away by the length of the move as well.
+        let snap = step_height + wanted.length() + 2.0 * LIFT;
+        Walked { walls, grounded: self.settle(snap, wanted).is_some() }
+    }
+
+    /// Ramps bend the move upwards and keep its pace. Anything steeper acts as an upright wall,
+    /// so that pressing into it neither climbs nor digs.
+    fn slide(&mut self, mut wanted: Vec3) -> Planes {
+        let mut walls = Planes::default();
+        let mut ramp: Option<Vec3> = None;
+        for _ in 0..MAX_SLIDES {
+            let flat = walls.clip(wanted) + walls.lift();
+            let rise = ramp.map_or(0.0, |ramp| max(-flat.dot(ramp) / ramp.y, 0.0) + LIFT);
+            let Some(contact) = self.advance(flat + Vec3::Y * rise) else { break };
+            wanted *= 1.0 - contact.fraction;
+            if contact.normal.y >= self.walkable {
+                ramp = Some(contact.normal);
+            } else if let Some(wall) = contact.normal.flat().normalized() {
+                walls.add(wall);
+            } else {
+                // A ramp has met a level ceiling: the way up is the way that is blocked.
+                let Some(downhill) = ramp.and_then(|ramp| ramp.flat().normalized()) else { break };
+                walls.add(downhill);
+            }
+        }
+        walls
+    }
+
+    /// Goes up, along and down again, if that ends on ground no higher than a step.
+    fn step(mut self, heading: Vec3, distance: f32, step_height: f32) -> Option<(Self, Planes)> {
+        let start = self.centre.y;
+        let sole = start - self.shape.half_axis.y - self.shape.radius;
+        if self.advance(Vec3::Y * step_height).is_some() {
+            self.centre.y = max(self.centre.y - LIFT, start);
+        }
+        let raised = self.centre.y - start;
+        let walls = self.slide(heading * max(distance, MIN_STEP_REACH));
+        let ground = self.settle(raised + 2.0 * LIFT + distance, heading)?;
+        (ground.point.y - sole <= step_height).then_some((self, walls))
+    }
+
+    /// Moves down onto ground within `reach`, if there is any.
+    fn settle(&mut self, reach: f32, heading: Vec3) -> Option<Contact> {
+        let contact = self.sweep(-Vec3::Y * reach)?;
+        let climbing = heading.dot(contact.normal) < 0.0;
+        self.is_ground(&contact, if climbing { 0.0 } else { PERCH }).then(|| {
+            self.centre.y += LIFT - reach * contact.fraction;
+            contact
+        })
+    }
+
+    /// Whether a contact is with a gentle slope, or with the edge of one.
+    ///
+    /// The capsule's rounded foot meets an edge at a steep normal, so the surface just past the
+    /// edge decides, as long as the normal's upward part is above `perch`.
+    pub fn is_ground(&self, contact: &Contact, perch: f32) -> bool {
+        if contact.normal.y >= self.walkable {
+            return true;
+        }
+        let Some(outward) = contact.normal.flat().normalized().filter(|_| contact.normal.y > perch)
+        else {
+            return false;
+        };
+        let feeler = Sweep {
+            shape: Capsule::POINT,
+            start: contact.point - outward * LEDGE_INSET + Vec3::Y * LEDGE_HEIGHT,
+            delta: Vec3::Y * (-2.0 * LEDGE_HEIGHT),
+        };
+        self.nearby
+            .sweep(self.geometry, &feeler)
+            .is_some_and(|(top, _)| top.fraction > 0.0 && top.normal.y >= self.walkable)
+    }
+}

@@ -1,0 +1,134 @@
+use super::Value;
+
+/// Who is sent a field or an event. The server always has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every client.
+    All,
+    /// The owner and their team.
+    Team,
+    /// The player who owns the entity.
+    Owner,
+    /// No client.
+    Server,
+}
+
+/// What a field's words stand for, where that changes how they are handled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Flag,
+    Integer,
+    Real,
+    Place,
+    Angle,
+    Rotation,
+    Entity,
+    /// A name or a counter: nothing lies between two values.
+    Label,
+    /// Never sent, because the receiver works it out from the other fields.
+    Derived,
+}
+
+/// The description of one field. [`Fields`](super::Fields) explains the options.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub(super) name: &'static str,
+    pub(super) meaning: Meaning,
+    /// Suffixes that name the words of a compound value. Words without one are numbered.
+    pub(super) lanes: &'static [&'static str],
+    pub(super) words: usize,
+    pub(super) low: i32,
+    pub(super) high: i32,
+    pub(super) step: f32,
+    pub(super) interpolated: bool,
+    pub(super) audience: Audience,
+}
+
+impl Field {
+    /// About a millimetre, or a millimetre a second.
+    const DEFAULT_STEP: f32 = 1.0 / 1024.0;
+
+    /// A field of type `T`, with that type's defaults.
+    pub const fn of<T: Value>(name: &'static str) -> Self {
+        Self { name, ..T::FIELD }
+    }
+
+    /// Sets the grid of an `f32` or `Vec3`. Call it before [`range`](Self::range).
+    pub const fn step(self, step: f32) -> Self {
+        assert!(matches!(self.meaning, Meaning::Real), "only f32 and Vec3 fields have a step");
+        assert!(step > 0.0 && step.is_finite(), "a step must be above 0");
+        Self { step, ..self }
+    }
+
+    /// Narrows a number, or each part of a `Vec3`, to this range, ends included.
+    pub const fn range(self, low: f64, high: f64) -> Self {
+        assert!(
+            matches!(self.meaning, Meaning::Integer | Meaning::Real),
+            "only number and Vec3 fields have a range"
+        );
+        let low = (low / self.step as f64).round() as i32;
+        let high = (high / self.step as f64).round() as i32;
+        self.between(
+            if low > self.low { low } else { self.low },
+            if high < self.high { high } else { self.high },
+        )
+    }
+
+    /// Has the field drawn and rewound smoothly between snapshots.
+    pub const fn interpolate(self) -> Self {
+        use Meaning::{Angle, Integer, Place, Real, Rotation};
+        assert!(
+            matches!(self.meaning, Integer | Real | Place | Angle | Rotation),
+            "nothing lies between two values of this type"
+        );
+        Self { interpolated: true, ..self }
+    }
+
+    /// Restricts who is sent the field.
+    pub const fn audience(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn words(self) -> usize {
+        self.words
+    }
+
+    pub(crate) const fn new(meaning: Meaning) -> Self {
+        Self {
+            name: "",
+            meaning,
+            lanes: &[],
+            words: 1,
+            low: i32::MIN,
+            high: i32::MAX,
+            step: if matches!(meaning, Meaning::Real) { Self::DEFAULT_STEP } else { 1.0 },
+            interpolated: false,
+            audience: Audience::All,
+        }
+    }
+
+    pub(crate) const fn between(self, low: i32, high: i32) -> Self {
+        Self { low, high, ..self }
+    }
+
+    pub(crate) const fn lanes(self, lanes: &'static [&'static str]) -> Self {
+        Self { lanes, words: lanes.len(), ..self }
+    }
+
+    pub(crate) const fn derived(self) -> Self {
+        Self { meaning: Meaning::Derived, ..self }
+    }
+
+    pub(crate) const fn repeated(self, times: usize) -> Self {
+        Self { lanes: &[], words: self.words * times, ..self }
+    }
+
+    /// Stores one word, clamped. False if it did not fit.
+    #[inline]
+    pub(crate) fn store(self, value: i32, word: &mut i32) -> bool {
+        *word = value.max(self.low).min(self.high);
+        *word == value
+    }
+}

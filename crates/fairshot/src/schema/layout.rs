@@ -1,0 +1,147 @@
+use std::any::TypeId;
+use std::ops::Range;
+
+use super::{Audience, Field, Fields, Meaning};
+use crate::math::Angle;
+
+/// Why a description was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SchemaError(pub(crate) String);
+
+/// The description of one word.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    /// Such as `Transform.position.x`.
+    pub name: String,
+    pub meaning: Meaning,
+    pub low: i32,
+    pub high: i32,
+    pub audience: Audience,
+    interpolated: bool,
+}
+
+impl Slot {
+    /// What the word holds before it is written, and for those who may not know it.
+    pub fn blank(&self) -> i32 {
+        0.clamp(self.low, self.high)
+    }
+
+    /// `to − from`, the short way round for an angle.
+    pub fn difference(&self, from: i32, to: i32) -> i32 {
+        self.wrap(to.wrapping_sub(from))
+    }
+
+    /// Undoes [`difference`](Self::difference).
+    pub fn sum(&self, from: i32, difference: i32) -> i32 {
+        self.wrap(from.wrapping_add(difference))
+    }
+
+    fn wrap(&self, word: i32) -> i32 {
+        if self.meaning == Meaning::Angle { Angle::from_steps(word).steps() } else { word }
+    }
+}
+
+/// The words of one kind of entity, event or input: a run of structs, end to end.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub name: String,
+    pub slots: Vec<Slot>,
+    parts: Vec<(TypeId, Range<usize>)>,
+    /// The first word of each interpolated rotation.
+    rotations: Vec<usize>,
+}
+
+impl Layout {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), slots: Vec::new(), parts: Vec::new(), rotations: Vec::new() }
+    }
+
+    pub fn of<T: Fields>() -> Self {
+        let mut layout = Self::new(T::NAME);
+        layout.add::<T>();
+        layout
+    }
+
+    pub fn add<T: Fields>(&mut self) {
+        let start = self.slots.len();
+        for field in T::FIELDS {
+            self.add_field(T::NAME, field);
+        }
+        self.parts.push((TypeId::of::<T>(), start..self.slots.len()));
+    }
+
+    fn add_field(&mut self, part: &str, field: &Field) {
+        let &Field { name, meaning, low, high, audience, interpolated, .. } = field;
+        for word in 0..field.words {
+            if meaning == Meaning::Rotation && interpolated && word % 4 == 0 {
+                self.rotations.push(self.slots.len());
+            }
+            let name = match field.lanes.get(word) {
+                Some(lane) => format!("{part}.{name}.{lane}"),
+                None if field.words > 1 => format!("{part}.{name}[{word}]"),
+                None => format!("{part}.{name}"),
+            };
+            self.slots.push(Slot { name, meaning, low, high, audience, interpolated });
+        }
+    }
+
+    pub fn check(&self, max_words: usize) -> Result<(), SchemaError> {
+        let refuse = |fault: String| Err(SchemaError(format!("\"{}\" {fault}", self.name)));
+        if self.slots.len() > max_words {
+            return refuse(format!("has {} words; the limit is {max_words}", self.slots.len()));
+        }
+        for (index, slot) in self.slots.iter().enumerate() {
+            if slot.low > slot.high {
+                return refuse(format!("gives {} an empty range", slot.name));
+            }
+            if self.slots[..index].iter().any(|earlier| earlier.name == slot.name) {
+                return refuse(format!("has {} twice", slot.name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Where `T` starts.
+    #[inline]
+    pub fn offset<T: Fields>(&self) -> Option<usize> {
+        self.parts.iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, words)| words.start)
+    }
+
+    /// The words of each struct.
+    pub fn parts(&self) -> impl Iterator<Item = Range<usize>> {
+        self.parts.iter().map(|(_, words)| words.clone())
+    }
+
+    pub fn fill_blank(&self, words: &mut [i32]) {
+        words.iter_mut().zip(&self.slots).for_each(|(word, slot)| *word = slot.blank());
+    }
+
+    /// Blanks the words that are secret from someone with this much access.
+    pub fn conceal(&self, words: &mut [i32], access: Audience) {
+        for (word, slot) in words.iter_mut().zip(&self.slots) {
+            if slot.audience > access {
+                *word = slot.blank();
+            }
+        }
+    }
+
+    /// Moves `words` a `fraction` of 65,536 of the way to `to`.
+    ///
+    /// It is all integers, so that the server rebuilds exactly what a client drew.
+    pub fn blend(&self, words: &mut [i32], to: &[i32], fraction: u16) {
+        for &start in &self.rotations {
+            // A quaternion and its negative are one rotation: set out from the nearer.
+            let parts = &mut words[start..start + 4];
+            if parts.iter().zip(&to[start..]).map(|(a, b)| a * b).sum::<i32>() < 0 {
+                parts.iter_mut().for_each(|part| *part = -*part);
+            }
+        }
+        for ((word, &to), slot) in words.iter_mut().zip(to).zip(&self.slots) {
+            if slot.interpolated {
+                let way = (i64::from(slot.difference(*word, to)) * i64::from(fraction)) >> 16;
+                *word = slot.sum(*word, way as i32);
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Inputs and commands that have arrived, waiting for their tick.
+
+use std::collections::VecDeque;
+
+use crate::wire::ClientPacket;
+use crate::world::{Command, Controls, Input, InputRing, Rules, Tick};
+
+/// Commands that may wait. More are not taken, and the client sends them again.
+const MAX_WAITING: usize = 64;
+
+/// Commands that one player gets through in a tick, which bounds the work that they can cause.
+const MAX_COMMANDS_PER_TICK: usize = 4;
+
+/// Seconds without an input before a character stops, rather than run on for ever.
+const PATIENCE: f32 = 0.25;
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    pub inputs: InputRing,
+    /// The tick of the newest input that has been used, on time or late.
+    freshest: Option<Tick>,
+    /// An input that missed its tick. It is still a better guess than the one before it.
+    straggler: Option<Input>,
+    waiting: VecDeque<Command>,
+    commands_run: u16,
+}
+
+impl Inbox {
+    pub fn receive(&mut self, packet: &ClientPacket, last_tick: Tick) {
+        for (age, input) in (0..).zip(&packet.inputs) {
+            let tick = packet.newest_tick + -age;
+            let lead = tick - last_tick;
+            if !(-InputRing::REACH..InputRing::REACH).contains(&lead)
+                || self.inputs.get(tick).is_some()
+            {
+                continue;
+            }
+            self.inputs.set(tick, *input);
+            if lead <= 0 && self.freshest.is_none_or(|freshest| tick - freshest > 0) {
+                (self.freshest, self.straggler) = (Some(tick), Some(*input));
+            }
+        }
+
+        let expected = self.commands_run.wrapping_add(self.waiting.len() as u16);
+        let known = usize::from(expected.wrapping_sub(packet.first_command));
+        let room = MAX_WAITING - self.waiting.len();
+        self.waiting.extend(packet.commands.iter().skip(known).take(room));
+    }
+
+    /// Whether the client has begun to play, so that a tick without its input is a late one.
+    pub fn has_begun(&self) -> bool {
+        self.freshest.is_some()
+    }
+
+    /// The input for `tick`, or a guess. With `None`, the character keeps its controls.
+    /// There is one input to a tick, so sending them faster gains nothing.
+    pub fn take_input(&mut self, tick: Tick, rules: &Rules) -> Option<Input> {
+        let straggler = self.straggler.take();
+        if let Some(&input) = self.inputs.get(tick) {
+            self.freshest = Some(tick);
+            return Some(input);
+        }
+        let freshest = self.freshest?;
+        if tick - freshest > rules.ticks(PATIENCE) {
+            let Controls { aim, crouch, .. } = self.inputs.get(freshest)?.controls();
+            return Some(Input::guess(&Controls { aim, crouch, ..Controls::default() }));
+        }
+        straggler.map(|late| Input::guess(&late.controls()))
+    }
+
+    /// The commands that are due by `tick`, in order.
+    pub fn take_commands(&mut self, tick: Tick) -> impl Iterator<Item = Command> + use<> {
+        // One that is meant for an impossibly distant tick must not hold up the rest.
+        let is_due =
+            |command: &mut Command| !(1..InputRing::REACH).contains(&(command.tick - tick));
+        let due: arrayvec::ArrayVec<Command, MAX_COMMANDS_PER_TICK> =
+            std::iter::from_fn(|| self.waiting.pop_front_if(is_due))
+                .take(MAX_COMMANDS_PER_TICK)
+                .collect();
+        self.commands_run = self.commands_run.wrapping_add(due.len() as u16);
+        due.into_iter()
+    }
+
+    /// How many commands have run, and how many wait.
+    pub fn command_counts(&self) -> (u16, u8) {
+        (self.commands_run, self.waiting.len() as u8)
+    }
+}

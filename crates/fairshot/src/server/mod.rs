@@ -1,0 +1,160 @@
+//! The authority. It takes bytes and the time, and hands back bytes and events.
+//!
+//! ```
+//! # use std::{sync::Arc, time::Duration};
+//! # use fairshot::{level::Level, server::{Server, ServerSettings}, world::{Rules, Settings}};
+//! # let rules = Rules::builder(Settings::default()).build()?;
+//! let mut server = Server::new(Arc::new(Level::arena()), &rules, ServerSettings::default());
+//! let player = server.join().expect("a free seat");
+//! # let (now, received): (Duration, Vec<Vec<u8>>) = Default::default();
+//! # let send = |_, _: &[u8]| {};
+//! // In your loop:
+//! for packet in received {
+//!     server.handle_packet(now, player, &packet).ok();
+//! }
+//! while server.poll_tick(now) {
+//!     while let Some((player, packet)) = server.poll_packet() {
+//!         send(player, packet);
+//!     }
+//! }
+//! # Ok::<(), fairshot::schema::SchemaError>(())
+//! ```
+
+mod event_queue;
+mod inbox;
+mod latency;
+mod replication;
+mod seat;
+mod settings;
+mod validation;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use seat::Seat;
+pub use seat::SeatStats;
+pub use settings::{Rewind, ServerSettings};
+
+use crate::level::Level;
+use crate::wire::{ClientPacket, PacketError, Snapshot};
+use crate::world::{Event, History, MAX_PLAYERS, PlayerId, Record, Rules, Simulation, State};
+
+/// How far behind the server may fall, in seconds, before it gives up the lost time.
+/// Catching all of it up would stall the server again.
+const MAX_BACKLOG: f64 = 0.25;
+
+/// Runs one match for its clients.
+pub struct Server {
+    settings: ServerSettings,
+    simulation: Simulation,
+    state: State,
+    history: History,
+    /// The next tick's, with the joins and leaves since the last.
+    record: Record,
+    seats: Vec<Option<Seat>>,
+    /// When the last tick was due, in seconds on the caller's clock.
+    ticked_at: Option<f64>,
+    snapshot: Snapshot,
+}
+
+impl Server {
+    /// A match with nobody in it.
+    pub fn new(level: Arc<Level>, rules: &Arc<Rules>, settings: ServerSettings) -> Self {
+        Self {
+            simulation: Simulation::new(level),
+            state: State::new(rules, settings.first_tick),
+            history: History::new(rules),
+            record: Record::default(),
+            seats: (0..settings.seats.min(MAX_PLAYERS)).map(|_| None).collect(),
+            ticked_at: None,
+            snapshot: Snapshot::default(),
+            settings,
+        }
+    }
+
+    /// Seats a player from the next tick on, or gives `None` if the match is full.
+    pub fn join(&mut self) -> Option<PlayerId> {
+        let player = PlayerId::new(self.seats.iter().position(Option::is_none)?)?;
+        self.seats[player.index()] = Some(Seat::new(player, self.state.tick()));
+        self.record.join(player);
+        Some(player)
+    }
+
+    /// Removes a player in the next tick, with all that they own.
+    pub fn leave(&mut self, player: PlayerId) {
+        if self.seats.get_mut(player.index()).and_then(Option::take).is_some() {
+            self.record.joins.retain(|joining| *joining != player);
+            self.record.leave(player);
+        }
+    }
+
+    /// Takes a packet from a player's client. `now` is on any steady clock, the same for all calls.
+    pub fn handle_packet(
+        &mut self,
+        now: Duration,
+        player: PlayerId,
+        bytes: &[u8],
+    ) -> Result<(), PacketError> {
+        let seat = self.seats.get_mut(player.index()).and_then(Option::as_mut);
+        let seat = seat.ok_or(PacketError::UnknownPlayer)?;
+        let packet = ClientPacket::decode(self.state.rules(), bytes)?;
+        let now = now.as_secs_f64();
+        seat.receive(&packet, now, *self.ticked_at.get_or_insert(now), &self.state);
+        Ok(())
+    }
+
+    /// Runs one tick if one is due, and says whether it did. Call it until it says no.
+    pub fn poll_tick(&mut self, now: Duration) -> bool {
+        let now = now.as_secs_f64();
+        let due = *self.ticked_at.get_or_insert(now) + self.state.rules().seconds(1);
+        // A Duration is whole nanoseconds, and a tick's length need not be.
+        if now < due - 1e-6 {
+            return false;
+        }
+        let ticked_at = if now - due > MAX_BACKLOG { now } else { due };
+        self.ticked_at = Some(ticked_at);
+
+        self.fill_record();
+        self.simulation.step(&mut self.state, &mut self.history, &self.record);
+        self.record.clear();
+        for seat in self.seats.iter_mut().flatten() {
+            seat.observe(self.simulation.events(), &self.state);
+        }
+        if self.state.rules().is_snapshot_tick(self.state.tick()) {
+            self.write_snapshots(ticked_at);
+        }
+        true
+    }
+
+    /// The next packet to send, and who it is for. Each player has at most one waiting.
+    pub fn poll_packet(&mut self) -> Option<(PlayerId, &[u8])> {
+        self.seats.iter_mut().flatten().find_map(Seat::take_packet)
+    }
+
+    /// The state after the last tick.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        self.simulation.events()
+    }
+
+    /// Counts and measures for a seated player.
+    pub fn stats(&self, player: PlayerId) -> Option<SeatStats> {
+        Some(self.seats.get(player.index())?.as_ref()?.stats())
+    }
+
+    fn fill_record(&mut self) {
+        let facts = validation::Facts {
+            settings: &self.settings,
+            level: self.simulation.level(),
+            state: &self.state,
+            history: &self.history,
+        };
+        for seat in self.seats.iter_mut().flatten() {
+            seat.contribute(&mut self.record, &facts);
+        }
+    }
+}

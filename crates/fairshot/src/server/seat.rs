@@ -1,0 +1,124 @@
+use std::time::Duration;
+
+use super::event_queue::EventQueue;
+use super::inbox::Inbox;
+use super::latency::Latency;
+use super::validation::{Facts, Sender, Validator};
+use crate::combat::Refusal;
+use crate::wire::{ClientPacket, KeptStates};
+use crate::world::{Controls, Event, Input, PlayerId, Record, State, Tick};
+
+/// What the server has counted and measured of one player.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SeatStats {
+    /// From sending a snapshot to hearing that it arrived, smoothed.
+    pub round_trip: Duration,
+    /// Ticks that ran without the player's input, since their first.
+    pub late_inputs: u64,
+    /// Shots that were not fired. Each had a [`Refusal`] event with the reason.
+    pub refused_shots: u64,
+    /// Shots that were fired from the server's origin or at its time, in place of the claimed one.
+    pub overruled_shots: u64,
+}
+
+/// All that the server keeps about one client.
+pub(super) struct Seat {
+    pub player: PlayerId,
+    pub inbox: Inbox,
+    pub latency: Latency,
+    validator: Validator,
+    pub events: EventQueue,
+    /// The snapshots that may yet be acknowledged, as this client was sent them.
+    pub sent: KeptStates,
+    pub acknowledged: Option<Tick>,
+    pub packet: Vec<u8>,
+    pub packet_waits: bool,
+    /// The last tick that an input or a command missed.
+    pub last_late: Option<Tick>,
+    /// The last tick in which this player did what other clients could not have guessed.
+    pub last_surprise: Tick,
+    stats: SeatStats,
+}
+
+impl Seat {
+    pub fn new(player: PlayerId, tick: Tick) -> Self {
+        Self {
+            player,
+            inbox: Inbox::default(),
+            latency: Latency::default(),
+            validator: Validator::new(tick),
+            events: EventQueue::default(),
+            sent: KeptStates::default(),
+            acknowledged: None,
+            packet: Vec::new(),
+            packet_waits: false,
+            last_late: None,
+            last_surprise: tick + 1,
+            stats: SeatStats::default(),
+        }
+    }
+
+    pub fn receive(&mut self, packet: &ClientPacket, now: f64, ticked_at: f64, state: &State) {
+        self.inbox.receive(packet, state.tick());
+        self.latency.note_arrival(packet.sent, now);
+        self.latency.interpolation_delay = f64::from(packet.interpolation_delay) / 1000.0;
+
+        let Some(acks) = packet.acks.filter(|acks| state.tick() - acks.newest >= 0) else { return };
+        self.events.acknowledge(acks, state.rules().snapshot_interval());
+        if self.acknowledged.is_none_or(|known| acks.newest - known > 0) {
+            self.acknowledged = Some(acks.newest);
+            self.sent.drop_before(acks.newest);
+            let sent_at = ticked_at - state.rules().seconds(state.tick() - acks.newest);
+            self.latency.note_round_trip(now - sent_at, now);
+        }
+    }
+
+    /// Adds this player's input and commands to the next tick's record.
+    pub fn contribute(&mut self, record: &mut Record, facts: &Facts<'_>) {
+        let (rules, tick) = (facts.state.rules(), facts.state.tick() + 1);
+        let input = self.inbox.take_input(tick, rules);
+        if self.inbox.has_begun() && input.is_none_or(|input| input.guessed) {
+            self.stats.late_inputs += 1;
+            self.last_late = Some(tick);
+        }
+        if let Some(input) = input {
+            *record.input_mut(self.player) = input;
+            let held = facts.state.viewpoint(self.player).and_then(|it| it.get::<Controls>());
+            if input.words != Input::guess(&held.unwrap_or_default()).words {
+                self.last_surprise = tick;
+            }
+        }
+
+        for claim in self.inbox.take_commands(tick) {
+            let Self { player, acknowledged, .. } = *self;
+            let sender =
+                Sender { player, latency: &self.latency, inputs: &self.inbox.inputs, acknowledged };
+            let command = self.validator.accept(claim, &sender, facts);
+            record.commands.push((player, command));
+            self.last_surprise = tick;
+            if claim.tick != tick {
+                self.last_late = Some(tick);
+            }
+        }
+    }
+
+    /// Takes note of a tick's events.
+    pub fn observe(&mut self, events: &[Event], state: &State) {
+        self.events.add(events, self.player, state);
+        let own = events.iter().filter(|event| event.owner == Some(self.player));
+        for refusal in own.filter_map(Event::get::<Refusal>) {
+            self.stats.overruled_shots += u64::from(refusal.fired);
+            self.stats.refused_shots += u64::from(!refusal.fired);
+        }
+    }
+
+    pub fn take_packet(&mut self) -> Option<(PlayerId, &[u8])> {
+        std::mem::take(&mut self.packet_waits).then_some((self.player, &self.packet))
+    }
+
+    pub fn stats(&self) -> SeatStats {
+        let round_trip = Duration::try_from_secs_f64(self.latency.round_trip()).unwrap_or_default();
+        SeatStats { round_trip, ..self.stats }
+    }
+}

@@ -1,0 +1,37 @@
+use crate::world::Tick;
+
+/// How the server finds what a shooter saw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rewind {
+    /// Rebuilds the picture that the shot names.
+    #[default]
+    Exact,
+    /// Goes back by half the round trip plus the client's interpolation delay. That familiar
+    /// estimate misses the snapshot's own trip and the input buffer.
+    Estimate,
+    /// Tests the present.
+    Off,
+}
+
+/// What only the server needs to know.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ServerSettings {
+    /// How many may play, up to [`MAX_PLAYERS`](crate::world::MAX_PLAYERS). The default is 64.
+    pub seats: usize,
+    /// The default is exact.
+    pub rewind: Rewind,
+    /// How far a shot's origin may be from the server's own eye for the shooter, in metres.
+    /// Past that it is fired from the server's. Honest error in a crowd reaches 0.4, and the
+    /// default is 1.
+    pub muzzle_tolerance: f32,
+    /// The tick that the match starts after. The default is 0.
+    pub first_tick: Tick,
+}
+
+impl Default for ServerSettings {
+    fn default() -> Self {
+        Self { seats: 64, rewind: Rewind::Exact, muzzle_tolerance: 1.0, first_tick: Tick(0) }
+    }
+}

@@ -1,0 +1,114 @@
+//! Events and commands.
+
+use super::bits::{ensure, width};
+use super::{Decoded, PacketError, Reader, Writer, fields};
+use crate::math::{Aim, Angle, Position};
+use crate::weapons::WeaponId;
+use crate::world::{
+    Action, Command, EntityId, Event, Message, MessageType, Picture, PlayerId, Rules, Shot, Tick,
+};
+
+const WEAPON_BITS: u32 = 6;
+const OWNER_BITS: u32 = 8;
+
+fn write_message(writer: &mut Writer<'_>, types: &[MessageType], message: &Message) {
+    let index = usize::from(message.index);
+    writer.bits(index as u32, width(types.len() as u32));
+    if let Some(blank) = Message::blank(types, index) {
+        fields::write(writer, &types[index].layout, &blank.words, &message.words);
+    }
+}
+
+fn read_message(reader: &mut Reader<'_>, types: &[MessageType]) -> Decoded<Message> {
+    let index = reader.bits(width(types.len() as u32))? as usize;
+    let mut message = Message::blank(types, index).ok_or(PacketError::Malformed)?;
+    fields::read(reader, &types[index].layout, &mut message.words)?;
+    Ok(message)
+}
+
+/// Ticks are written as their distance from `now`.
+pub(super) fn write_event(writer: &mut Writer<'_>, rules: &Rules, now: Tick, event: &Event) {
+    writer.signed(event.tick - now);
+    writer.signed(event.cause_tick - event.tick);
+    writer.small(event.ordinal.into());
+    writer.bits(event.source.to_bits(), u32::BITS);
+    writer.bits(PlayerId::to_word(event.owner) as u32, OWNER_BITS);
+    write_message(writer, &rules.events, &event.message);
+}
+
+pub(super) fn read_event(reader: &mut Reader<'_>, rules: &Rules, now: Tick) -> Decoded<Event> {
+    let tick = now + reader.signed()?;
+    Ok(Event {
+        tick,
+        cause_tick: tick + reader.signed()?,
+        ordinal: reader.count(u16::MAX.into())? as u16,
+        source: EntityId(reader.bits(u32::BITS)?),
+        owner: PlayerId::from_word(reader.bits(OWNER_BITS)? as i32),
+        message: read_message(reader, &rules.events)?,
+    })
+}
+
+pub(super) fn write_command(writer: &mut Writer<'_>, rules: &Rules, now: Tick, command: &Command) {
+    writer.signed(command.tick - now);
+    match &command.action {
+        Action::Fire(shot) => {
+            writer.small(0);
+            write_shot(writer, command.tick, shot);
+        }
+        Action::Draw => writer.small(1),
+        Action::Reload => writer.small(2),
+        Action::Switch(weapon) => {
+            writer.small(3);
+            writer.bits(weapon.0.into(), WEAPON_BITS);
+        }
+        Action::Game(message) => {
+            writer.small(4);
+            write_message(writer, &rules.commands, message);
+        }
+        Action::Refuse(_) => unreachable!("only the server refuses, and it sends no commands"),
+    }
+}
+
+pub(super) fn read_command(reader: &mut Reader<'_>, rules: &Rules, now: Tick) -> Decoded<Command> {
+    let tick = now + reader.signed()?;
+    let action = match reader.small()? {
+        0 => Action::Fire(read_shot(reader, tick)?),
+        1 => Action::Draw,
+        2 => Action::Reload,
+        3 => Action::Switch(WeaponId(reader.bits(WEAPON_BITS)? as u8)),
+        4 => Action::Game(read_message(reader, &rules.commands)?),
+        _ => return Err(PacketError::Malformed),
+    };
+    Ok(Command { tick, action })
+}
+
+fn write_shot(writer: &mut Writer<'_>, tick: Tick, shot: &Shot) {
+    writer.bits(shot.weapon.0.into(), WEAPON_BITS);
+    writer.bits(shot.life.into(), u8::BITS);
+    for steps in shot.origin.0 {
+        if writer.flag(steps != 0) {
+            writer.change(steps);
+        }
+    }
+    writer.bits(shot.aim.yaw.steps() as u32, Angle::BITS);
+    writer.bits(shot.aim.pitch.steps() as u32, Angle::BITS);
+    writer.signed(shot.picture.from - tick);
+    writer.small((shot.picture.to - shot.picture.from) as u32);
+    writer.bits(shot.picture.fraction.into(), u16::BITS);
+}
+
+fn read_shot(reader: &mut Reader<'_>, tick: Tick) -> Decoded<Shot> {
+    let weapon = WeaponId(reader.bits(WEAPON_BITS)? as u8);
+    let life = reader.bits(u8::BITS)? as u8;
+    let mut origin = Position::ORIGIN;
+    for steps in &mut origin.0 {
+        *steps = if reader.flag()? { reader.change()? } else { 0 };
+    }
+    let mut angle = || reader.bits(Angle::BITS).map(|steps| Angle::from_steps(steps as i32));
+    let aim = Aim { yaw: angle()?, pitch: angle()? };
+    let from = tick + reader.signed()?;
+    let span = reader.small()? as i32;
+    ensure(span >= 0)?;
+    let picture = Picture { from, to: from + span, fraction: reader.bits(u16::BITS)? as u16 };
+    Ok(Shot { weapon, life, origin, aim, picture, overruled: None })
+}

@@ -1,0 +1,45 @@
+//! The bytes that pass between server and client.
+//!
+//! Every packet is a bit stream that starts with [`VERSION`]. Every decoder is bounded by the
+//! length of its packet and the limits of the rules, and checks every value against its range.
+
+mod bits;
+mod downlink;
+mod fields;
+mod kept;
+mod messages;
+mod stamp;
+mod states;
+mod uplink;
+
+use bits::{Reader, Writer};
+pub(crate) use downlink::{Forwarded, Snapshot, controls_before};
+pub(crate) use kept::KeptStates;
+pub(crate) use stamp::{Acks, Stamp};
+pub(crate) use uplink::ClientPacket;
+
+/// Changes whenever the coding or the bits of the simulation do.
+const VERSION: u32 = 1;
+
+/// Why a packet was dropped. Nothing was changed by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PacketError {
+    /// It comes from another version of Fairshot.
+    #[error("the packet is from another version of the protocol")]
+    Version,
+    /// It is cut short, or holds an impossible value. The two sides may have different rules.
+    #[error("the packet is malformed")]
+    Malformed,
+    /// The snapshot decoded to other values than the server holds.
+    #[error("the snapshot decoded to other values than the server holds")]
+    Desync,
+    /// The snapshot is coded against one that is no longer kept. A later one will not be.
+    #[error("the snapshot's base is no longer kept")]
+    MissingBase,
+    /// It is from a player who has no seat.
+    #[error("the packet's player has no seat")]
+    UnknownPlayer,
+}
+
+type Decoded<T> = Result<T, PacketError>;

@@ -1,0 +1,62 @@
+use super::{EntityId, Kind, KindSpec, PlayerId, Rules, State, Table, Transform};
+use crate::geometry::Capsule;
+use crate::motion::Character;
+use crate::schema::Fields;
+
+/// One entity of a [`State`], to read.
+#[derive(Clone, Copy)]
+pub struct Entity<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) spec: &'a KindSpec,
+    pub(crate) row: &'a [i32],
+}
+
+impl<'a> Entity<'a> {
+    /// Its id.
+    #[inline]
+    pub fn id(self) -> EntityId {
+        Table::id_of(self.row)
+    }
+
+    /// Its kind.
+    pub fn kind(self) -> Kind {
+        self.id().kind()
+    }
+
+    /// The name that its kind was registered with.
+    pub fn kind_name(self) -> &'a str {
+        &self.spec.layout.name
+    }
+
+    /// The player that it belongs to.
+    #[inline]
+    pub fn owner(self) -> Option<PlayerId> {
+        Table::owner_of(self.row)
+    }
+
+    /// Its `T`, if its kind has one.
+    #[inline]
+    pub fn get<T: Fields>(self) -> Option<T> {
+        Some(T::read(&self.row[self.spec.layout.offset::<T>()?..]))
+    }
+
+    /// A living character's shape, as crouched as it now is. It stands on the entity's position.
+    #[inline]
+    pub fn capsule(self) -> Option<Capsule> {
+        let character = self.get::<Character>().filter(|character| character.alive)?;
+        Some(self.rules.profile(&character).capsule(character.crouch))
+    }
+
+    /// The life that the entity is living, or `None` while it is dead.
+    /// What is not a character has one life, for as long as it exists.
+    #[inline]
+    pub(crate) fn life(self) -> Option<u8> {
+        self.get::<Character>().map_or(Some(0), |it| it.alive.then_some(it.life))
+    }
+
+    /// This entity in a later state, if it got there by moving, so that the way between is real.
+    pub(crate) fn continued_in<'b>(self, later: &'b State) -> Option<Entity<'b>> {
+        let track = |entity: Entity<'_>| entity.get::<Transform>().map(|it| (it.warps, it.parent));
+        later.entity(self.id()).filter(|later| track(*later) == track(self))
+    }
+}

@@ -1,0 +1,37 @@
+use super::{Message, PlayerId, World};
+use crate::combat::{Damage, Hit};
+
+/// A game's own logic, called at fixed points of every tick, in the order below.
+///
+/// The same hooks run on the server and, many times over, in each client's prediction. So a hook
+/// keeps all that changes in the [`World`], and reads no clock, file or shared random generator.
+/// What a client cannot know goes behind [`World::is_server`].
+#[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
+pub trait Hooks: Send + Sync + 'static {
+    /// The match's first tick has begun. Spawn what the world starts with.
+    fn started(&self, world: &mut World<'_>) {}
+
+    /// A player is about to be removed, with all that they own.
+    fn left(&self, world: &mut World<'_>, player: PlayerId) {}
+
+    /// A player has been seated. They have no viewpoint until a hook gives them one.
+    fn joined(&self, world: &mut World<'_>, player: PlayerId) {}
+
+    /// A player sent one of the game's commands. Its fields are in range, but not otherwise checked.
+    fn command(&self, world: &mut World<'_>, player: PlayerId, command: &Message) {}
+
+    /// Controls are applied and shots are fired, and nobody has moved yet.
+    fn before_movement(&self, world: &mut World<'_>) {}
+
+    /// Characters have moved, and projectiles have yet to fly.
+    fn after_movement(&self, world: &mut World<'_>) {}
+
+    /// The last word on the tick.
+    fn end_tick(&self, world: &mut World<'_>) {}
+
+    /// A ray or projectile has met a hitbox. Change the damage or the response.
+    fn hit(&self, world: &World<'_>, hit: &mut Hit) {}
+
+    /// Something was hurt. Fairshot has no notion of health: what follows is up to the game.
+    fn damaged(&self, world: &mut World<'_>, damage: &Damage) {}
+}

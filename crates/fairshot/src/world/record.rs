@@ -1,0 +1,110 @@
+use super::{Controls, Input, Message, Picture, PlayerId, Rules, State, Tick};
+use crate::combat::{Arms, Reason};
+use crate::math::{Aim, Position};
+use crate::motion::Character;
+use crate::schema::Fields;
+use crate::weapons::WeaponId;
+
+/// A pull of the trigger, as it was on the frame of the click.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shot {
+    pub weapon: WeaponId,
+    /// The shooter's life, so that a shot cannot outlive it.
+    pub life: u8,
+    pub origin: Position,
+    pub aim: Aim,
+    pub picture: Picture,
+    /// The server replaced the claimed origin or picture with its own.
+    pub overruled: Option<Reason>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    Fire(Shot),
+    /// A shot that the server turned down before the tick.
+    Refuse(Reason),
+    Draw,
+    Reload,
+    Switch(WeaponId),
+    Game(Message),
+}
+
+/// Something that happens once, in order, however late it arrives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Command {
+    /// The tick that the player meant it for. Timers count from here, so lateness costs nothing.
+    pub tick: Tick,
+    pub action: Action,
+}
+
+/// Everything that enters one tick. Nothing else changes the state.
+///
+/// A [`Server`](crate::server::Server) writes these. Write your own to run a
+/// [`Simulation`](super::Simulation) with no network.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub(crate) joins: Vec<PlayerId>,
+    pub(crate) leaves: Vec<PlayerId>,
+    pub(crate) commands: Vec<(PlayerId, Command)>,
+    inputs: Vec<Option<Input>>,
+}
+
+impl Record {
+    /// Empties the record for the next tick, keeping its memory.
+    pub fn clear(&mut self) {
+        self.joins.clear();
+        self.leaves.clear();
+        self.commands.clear();
+        self.inputs.clear();
+    }
+
+    /// Seats a player.
+    pub fn join(&mut self, player: PlayerId) {
+        self.joins.push(player);
+    }
+
+    /// Removes a player, with all that they own.
+    pub fn leave(&mut self, player: PlayerId) {
+        self.leaves.push(player);
+    }
+
+    /// Sets a player's controls. A player without any keeps their last.
+    pub fn set_controls(&mut self, player: PlayerId, controls: &Controls) {
+        controls.write(&mut self.input_mut(player).words);
+    }
+
+    /// Sets the game's own input for a player. False if the rules do not know `T`.
+    pub fn set_input<T: Fields>(&mut self, rules: &Rules, player: PlayerId, input: &T) -> bool {
+        self.input_mut(player).set(&rules.input, input)
+    }
+
+    /// Fires a player's weapon on the tick after `state`, from their eye and with no lag.
+    pub fn fire(&mut self, state: &State, player: PlayerId, aim: Aim) {
+        let shot = || {
+            let shooter = state.viewpoint(player)?;
+            Some(Shot {
+                weapon: shooter.get::<Arms>()?.weapon()?,
+                life: shooter.get::<Character>()?.life,
+                origin: state.eye(shooter.id())?,
+                aim,
+                picture: Picture::at(state.tick().into()),
+                overruled: None,
+            })
+        };
+        if let Some(shot) = shot() {
+            self.commands
+                .push((player, Command { tick: state.tick() + 1, action: Action::Fire(shot) }));
+        }
+    }
+
+    pub(crate) fn input(&self, player: PlayerId) -> Option<&Input> {
+        self.inputs.get(player.index())?.as_ref()
+    }
+
+    pub(crate) fn input_mut(&mut self, player: PlayerId) -> &mut Input {
+        if self.inputs.len() <= player.index() {
+            self.inputs.resize(player.index() + 1, None);
+        }
+        self.inputs[player.index()].get_or_insert_default()
+    }
+}

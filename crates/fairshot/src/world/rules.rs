@@ -1,0 +1,206 @@
+use std::sync::Arc;
+
+use super::{
+    Controls, Hooks, Input, Kind, KindSpec, MAX_ENTITY_WORDS, MAX_MESSAGE_WORDS, MAX_PLAYERS,
+    MessageType, Overflow, Player, Settings, Tick, Transform, Warped, within,
+};
+use crate::combat::{Fired, Impact, Refusal, Round};
+use crate::math::{Angle, round};
+use crate::motion::{Character, Profile};
+use crate::schema::{Audience, Fields, Layout, SchemaError};
+use crate::weapons::{Weapon, WeaponId};
+
+/// The most types of event, and of command.
+const MAX_MESSAGE_TYPES: usize = 256;
+
+/// Seconds of history kept beyond the rewind cap. A picture's first snapshot is older than its
+/// view time, by this much when several snapshots in a row were lost.
+const PICTURE_SPAN: f32 = 0.25;
+
+/// All that is fixed for a match apart from the level: settings, kinds, events and hooks.
+///
+/// The server and every client must build the same rules, in the same order.
+pub struct Rules {
+    settings: Settings,
+    pub(crate) kinds: Vec<KindSpec>,
+    pub(crate) input: Layout,
+    pub(crate) events: Vec<MessageType>,
+    pub(crate) commands: Vec<MessageType>,
+    pub(crate) hooks: Vec<Box<dyn Hooks>>,
+    /// For each weapon, how far its barrel points above its sights.
+    elevations: Vec<Angle>,
+}
+
+impl Rules {
+    /// Starts a set of rules that has only the built-in kinds and events.
+    pub fn builder(settings: Settings) -> RulesBuilder {
+        let kinds = vec![
+            KindSpec::new("player").with::<Player>().limit(MAX_PLAYERS),
+            KindSpec::new("projectile").with::<Round>().limit(settings.max_projectiles),
+            KindSpec::new("match").limit(1),
+        ];
+        let events = vec![
+            MessageType::of::<Fired>(Audience::All),
+            MessageType::of::<Impact>(Audience::All),
+            MessageType::of::<Refusal>(Audience::Owner),
+            MessageType::of::<Warped>(Audience::Owner),
+            MessageType::of::<Overflow>(Audience::Owner),
+        ];
+        let mut input = Layout::new("input");
+        input.add::<Controls>();
+        let (commands, hooks, elevations) = Default::default();
+        RulesBuilder(Self { settings, kinds, input, events, commands, hooks, elevations })
+    }
+
+    /// The settings that the rules were built with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The length of a tick, in seconds.
+    #[inline]
+    pub fn tick_seconds(&self) -> f32 {
+        1.0 / self.settings.tick_rate as f32
+    }
+
+    /// The whole number of ticks nearest to `seconds`.
+    #[inline]
+    pub fn ticks(&self, seconds: f32) -> i32 {
+        round(seconds * self.settings.tick_rate as f32)
+    }
+
+    pub(crate) fn snapshot_interval(&self) -> i32 {
+        self.ticks(1.0 / self.settings.snapshot_rate as f32).max(1)
+    }
+
+    pub(crate) fn is_snapshot_tick(&self, tick: Tick) -> bool {
+        tick.0.is_multiple_of(self.snapshot_interval() as u32)
+    }
+
+    /// The exact length of a number of ticks, for the clocks outside the simulation.
+    pub(crate) fn seconds(&self, ticks: i32) -> f64 {
+        f64::from(ticks) / f64::from(self.settings.tick_rate)
+    }
+
+    /// How many ticks back a tick may read.
+    pub(crate) fn history_window(&self) -> i32 {
+        self.ticks(self.settings.rewind_cap + PICTURE_SPAN)
+    }
+
+    /// A character's profile. An unknown one counts as the first.
+    #[inline]
+    pub(crate) fn profile(&self, character: &Character) -> &Profile {
+        let profiles = &self.settings.profiles;
+        profiles.get(usize::from(character.profile)).unwrap_or(&profiles[0])
+    }
+
+    #[inline]
+    pub(crate) fn weapon(&self, id: WeaponId) -> Option<&Weapon> {
+        self.settings.weapons.get(id)
+    }
+
+    pub(crate) fn elevation(&self, id: WeaponId) -> Angle {
+        self.elevations.get(usize::from(id.0)).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (Kind, &KindSpec)> {
+        (0..).map(Kind).zip(&self.kinds)
+    }
+}
+
+/// Collects a game's kinds, input, events, commands and hooks.
+pub struct RulesBuilder(Rules);
+
+impl RulesBuilder {
+    /// The settings that the rules will have.
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    /// Adds a kind of entity. There may be 56.
+    pub fn kind(&mut self, spec: KindSpec) -> Kind {
+        self.0.kinds.push(spec);
+        Kind((self.0.kinds.len() - 1) as u8)
+    }
+
+    /// Gives every entity of a kind that is already there a `T`, such as a score for each
+    /// [`Kind::PLAYER`].
+    ///
+    /// # Panics
+    /// If `kind` came from another builder.
+    pub fn extend<T: Fields>(&mut self, kind: Kind) -> &mut Self {
+        self.0.kinds[kind.index()].layout.add::<T>();
+        self
+    }
+
+    /// Adds `T` to what each player sends every tick. All such structs may take 16 words.
+    pub fn input<T: Fields>(&mut self) -> &mut Self {
+        self.0.input.add::<T>();
+        self
+    }
+
+    /// Lets hooks [emit](super::World::emit) a `T`, of up to 24 words.
+    pub fn event<T: Fields>(&mut self, audience: Audience) -> &mut Self {
+        self.0.events.push(MessageType::of::<T>(audience));
+        self
+    }
+
+    /// Lets clients [send](crate::client::Client::send) a `T`, of up to 24 words.
+    pub fn command<T: Fields>(&mut self) -> &mut Self {
+        self.0.commands.push(MessageType::of::<T>(Audience::Server));
+        self
+    }
+
+    /// Adds game logic. Hooks run in the order that they were added.
+    pub fn hooks(&mut self, hooks: impl Hooks) -> &mut Self {
+        self.0.hooks.push(Box::new(hooks));
+        self
+    }
+
+    /// Finishes the rules, or names the first setting or field that cannot work.
+    pub fn build(self) -> Result<Arc<Rules>, SchemaError> {
+        let mut rules = self.0;
+        rules.settings.check()?;
+        rules.input.check(Input::MAX_WORDS)?;
+        within("the number of kinds", rules.kinds.len(), 0..=Kind::LIMIT)?;
+        check_layouts(rules.kinds.iter().map(|kind| &kind.layout), MAX_ENTITY_WORDS)?;
+        rules.kinds.iter().try_for_each(check_kind)?;
+        for types in [&rules.events, &rules.commands] {
+            within("the number of event or command types", types.len(), 0..=MAX_MESSAGE_TYPES)?;
+            check_layouts(types.iter().map(|known| &known.layout), MAX_MESSAGE_WORDS)?;
+        }
+        let weapons = rules.settings.weapons.iter();
+        rules.elevations = weapons
+            .map(|(_, weapon)| weapon.projectile.as_ref().map_or(Angle::ZERO, |it| it.elevation()))
+            .collect();
+        Ok(Arc::new(rules))
+    }
+}
+
+fn check_layouts<'a>(
+    layouts: impl Iterator<Item = &'a Layout>,
+    max_words: usize,
+) -> Result<(), SchemaError> {
+    let mut names = Vec::new();
+    for layout in layouts {
+        if names.contains(&&layout.name) {
+            return Err(SchemaError(format!("\"{}\" is registered twice", layout.name)));
+        }
+        names.push(&layout.name);
+        layout.check(max_words)?;
+    }
+    Ok(())
+}
+
+fn check_kind(kind: &KindSpec) -> Result<(), SchemaError> {
+    let name = &kind.layout.name;
+    let lacks = |part: &str| Err(SchemaError(format!("\"{name}\" also needs {part}")));
+    if (kind.poser.is_some() || kind.has::<Character>()) && !kind.has::<Transform>() {
+        return lacks("a Transform");
+    }
+    if kind.has::<Character>() && !kind.has::<Controls>() {
+        return lacks("Controls");
+    }
+    within(&format!("the limit of \"{name}\""), kind.limit, 1..=KindSpec::MAX_LIMIT)?;
+    within(&format!("the hitbox reach of \"{name}\""), kind.hitbox_reach, 0.0..=1000.0)
+}

@@ -1,0 +1,67 @@
+use super::{Entity, EntityId, MAX_ENTITY_WORDS, Pose, State, Transform};
+
+/// The world between two states. Drawing and rewinding both go through this, so that they agree.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub from: &'a State,
+    pub to: &'a State,
+    /// Of 65,536.
+    pub fraction: u16,
+}
+
+impl<'a> Scene<'a> {
+    pub fn still(state: &'a State) -> Self {
+        Self { from: state, to: state, fraction: 0 }
+    }
+
+    /// Whether two scenes are the very same.
+    pub fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.from, other.from)
+            && std::ptr::eq(self.to, other.to)
+            && self.fraction == other.fraction
+    }
+
+    /// Moves `row`, a copy of `entity` in the first state, to its place in the scene.
+    /// An entity that is about to jump or to vanish waits where it is.
+    fn advance(self, entity: Entity<'_>, row: &mut [i32]) {
+        if self.fraction == 0 {
+            return;
+        }
+        if let Some(later) = entity.continued_in(self.to) {
+            entity.spec.layout.blend(row, later.row, self.fraction);
+        }
+    }
+
+    /// One entity as it is in the scene, with `buffer` to hold it.
+    pub fn entity<'b>(
+        self,
+        id: EntityId,
+        buffer: &'b mut [i32; MAX_ENTITY_WORDS],
+    ) -> Option<Entity<'b>>
+    where
+        'a: 'b,
+    {
+        let entity = self.from.entity(id)?;
+        let row = &mut buffer[..entity.row.len()];
+        row.copy_from_slice(entity.row);
+        self.advance(entity, row);
+        Some(Entity { row, ..entity })
+    }
+
+    /// Where an entity of this scene is in the world.
+    pub fn pose(self, entity: Entity<'_>) -> Option<Pose> {
+        let parent = |id: EntityId| self.entity(id, &mut [0; MAX_ENTITY_WORDS])?.get();
+        Some(Pose::resolve(entity.get::<Transform>()?, parent))
+    }
+
+    /// Writes out the whole scene.
+    pub fn copy_into(self, state: &mut State) {
+        state.clone_from(self.from);
+        for (kind, _) in self.from.rules().kinds() {
+            let rows = state.tables[kind.index()].rows_mut();
+            for (entity, row) in self.from.of_kind(kind).zip(rows) {
+                self.advance(entity, row);
+            }
+        }
+    }
+}

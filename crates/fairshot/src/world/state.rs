@@ -1,0 +1,187 @@
+use std::fmt;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Entity, EntityId, Kind, Player, PlayerId, Pose, Rules, Table, Tick, Transform};
+use crate::math::{Position, Vec3};
+use crate::motion::Character;
+use crate::schema::{Audience, Fields};
+
+/// The whole of a match at one tick, as flat integers.
+///
+/// Saving it is a clone, and `clone_from` restores it without allocating. A client's copy has
+/// zero in the fields that it may not know.
+pub struct State {
+    rules: Arc<Rules>,
+    pub(crate) tick: Tick,
+    pub(crate) tables: Vec<Table>,
+}
+
+impl State {
+    /// A state with no entities.
+    pub fn new(rules: &Arc<Rules>, tick: Tick) -> Self {
+        let tables = rules.kinds.iter().map(|kind| Table::new(kind.layout.slots.len())).collect();
+        Self { rules: rules.clone(), tick, tables }
+    }
+
+    /// The last tick that ran.
+    #[inline]
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The rules that it runs under.
+    #[inline]
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// A hash of every word, the same on every platform.
+    pub fn hash(&self) -> u64 {
+        self.tables.iter().fold(self.tick.0.into(), |hash, table| {
+            xxh3_64_with_seed(bytemuck::cast_slice(table.words()), hash)
+        })
+    }
+
+    /// An entity, if it exists.
+    #[inline]
+    pub fn entity(&self, id: EntityId) -> Option<Entity<'_>> {
+        let index = self.tables.get(id.kind().index())?.search(id).ok()?;
+        Some(self.entity_at(id.kind(), index))
+    }
+
+    /// An entity's `T`, if it exists and has one.
+    #[inline]
+    pub fn get<T: Fields>(&self, id: EntityId) -> Option<T> {
+        self.entity(id)?.get()
+    }
+
+    /// Every entity, in order of id.
+    pub fn entities(&self) -> impl Iterator<Item = Entity<'_>> {
+        self.rules.kinds().flat_map(|(kind, _)| self.of_kind(kind))
+    }
+
+    /// The entities of one kind, in order of id.
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Entity<'_>> {
+        let rules = &*self.rules;
+        let table = self.tables.get(kind.index()).zip(rules.kinds.get(kind.index()));
+        table
+            .into_iter()
+            .flat_map(move |(table, spec)| table.rows().map(move |row| Entity { rules, spec, row }))
+    }
+
+    /// The entities that have a `T`, in order of id.
+    pub fn with<T: Fields>(&self) -> impl Iterator<Item = Entity<'_>> {
+        let kinds = self.rules.kinds().filter(|(_, spec)| spec.has::<T>());
+        kinds.flat_map(|(kind, _)| self.of_kind(kind))
+    }
+
+    /// The entity that a player sees from and steers.
+    pub fn viewpoint(&self, player: PlayerId) -> Option<Entity<'_>> {
+        self.entity(self.get::<Player>(player.entity())?.viewpoint?)
+    }
+
+    /// Whether two players are one, or on one team.
+    pub fn are_allies(&self, first: PlayerId, second: PlayerId) -> bool {
+        let team = |player: PlayerId| self.get::<Player>(player.entity()).map_or(0, |it| it.team);
+        first == second || (team(first) != 0 && team(first) == team(second))
+    }
+
+    /// Where an entity is in the world.
+    pub fn pose(&self, id: EntityId) -> Option<Pose> {
+        self.pose_of(self.entity(id)?)
+    }
+
+    pub(crate) fn pose_of(&self, entity: Entity<'_>) -> Option<Pose> {
+        Some(Pose::resolve(entity.get::<Transform>()?, |parent| self.get(parent)))
+    }
+
+    /// Where a character looks and fires from.
+    pub fn eye(&self, id: EntityId) -> Option<Position> {
+        let character = self.get::<Character>(id)?;
+        let pose = self.pose(id)?;
+        let height = self.rules.profile(&character).eye_height(character.crouch);
+        Some(pose.position + pose.rotation * (Vec3::Y * height))
+    }
+
+    #[inline]
+    pub(crate) fn entity_at(&self, kind: Kind, index: usize) -> Entity<'_> {
+        let row = self.tables[kind.index()].row(index);
+        Entity { rules: &self.rules, spec: &self.rules.kinds[kind.index()], row }
+    }
+
+    /// The words of an entity's `T`.
+    #[inline]
+    pub(crate) fn part_mut<T: Fields>(&mut self, id: EntityId) -> Option<&mut [i32]> {
+        let start = self.rules.kinds.get(id.kind().index())?.layout.offset::<T>()?;
+        Some(&mut self.row_mut(id)?[start..])
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, id: EntityId) -> Option<&mut [i32]> {
+        let table = self.tables.get_mut(id.kind().index())?;
+        let index = table.search(id).ok()?;
+        Some(table.row_mut(index))
+    }
+
+    /// The narrowest audience that `viewer` is in, for what `owner` owns.
+    pub(crate) fn access(&self, viewer: PlayerId, owner: Option<PlayerId>) -> Audience {
+        match owner {
+            Some(owner) if owner == viewer => Audience::Owner,
+            Some(owner) if self.are_allies(viewer, owner) => Audience::Team,
+            _ => Audience::All,
+        }
+    }
+
+    /// Blanks all that `viewer` may not know.
+    pub(crate) fn conceal_from(&mut self, viewer: PlayerId) {
+        for kind in 0..self.tables.len() {
+            let slots = &self.rules.kinds[kind].layout.slots;
+            if slots.iter().all(|slot| slot.audience == Audience::All) {
+                continue;
+            }
+            for index in 0..self.tables[kind].len() {
+                let access = self.access(viewer, self.entity_at(Kind(kind as u8), index).owner());
+                self.rules.kinds[kind].layout.conceal(self.tables[kind].row_mut(index), access);
+            }
+        }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { rules: self.rules.clone(), tick: self.tick, tables: self.tables.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.rules, &source.rules) {
+            *self = source.clone();
+            return;
+        }
+        self.tick = source.tick;
+        self.tables.iter_mut().zip(&source.tables).for_each(|(to, from)| to.copy_from(from));
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.tick == other.tick && self.tables == other.tables
+    }
+}
+
+impl fmt::Debug for State {
+    /// Lists every word that is not zero, by name.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "tick {}", self.tick)?;
+        for entity in self.entities() {
+            write!(formatter, "{}", entity.kind_name())?;
+            let words = entity.spec.layout.slots.iter().zip(entity.row);
+            for (slot, word) in words.filter(|(_, word)| **word != 0) {
+                write!(formatter, " {}={word}", slot.name)?;
+            }
+            writeln!(formatter)?;
+        }
+        Ok(())
+    }
+}

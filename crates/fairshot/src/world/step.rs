@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use super::{
+    Action, Controls, EntityId, Event, History, Input, Kind, Player, Record, Role, State, Table,
+    World,
+};
+use crate::combat::Combat;
+use crate::level::Level;
+use crate::motion::Motion;
+
+/// Runs ticks. It holds the level and scratch memory, and carries nothing from tick to tick.
+pub struct Simulation {
+    level: Arc<Level>,
+    pub(crate) role: Role,
+    motion: Motion,
+    combat: Combat,
+    events: Vec<Event>,
+}
+
+impl Simulation {
+    /// A simulation with the server's authority.
+    pub fn new(level: Arc<Level>) -> Self {
+        let (motion, combat, events) = Default::default();
+        Self { level, role: Role::Server, motion, combat, events }
+    }
+
+    /// The level.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// Advances `state` by one tick, and adds the result to `history`.
+    pub fn step(&mut self, state: &mut State, history: &mut History, record: &Record) {
+        let rules = state.rules().clone();
+        self.events.clear();
+        state.tick = state.tick + 1;
+        let world = &mut World {
+            cause_tick: state.tick,
+            state,
+            history,
+            level: &self.level,
+            rules: &rules,
+            record,
+            events: &mut self.events,
+            role: self.role,
+        };
+
+        start_match(world);
+        remove_players(world);
+        seat_players(world);
+        apply_controls(world);
+        run_commands(world, &mut self.combat);
+        rules.hooks.iter().for_each(|hooks| hooks.before_movement(world));
+        self.motion.move_characters(world);
+        rules.hooks.iter().for_each(|hooks| hooks.after_movement(world));
+        self.combat.fly_projectiles(world);
+        rules.hooks.iter().for_each(|hooks| hooks.end_tick(world));
+
+        history.record(state);
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+fn start_match(world: &mut World<'_>) {
+    if world.entity(EntityId::MATCH).is_none() {
+        world.insert(EntityId::MATCH, None);
+        world.rules.hooks.iter().for_each(|hooks| hooks.started(world));
+    }
+}
+
+fn remove_players(world: &mut World<'_>) {
+    for &player in &world.record.leaves {
+        if world.entity(player.entity()).is_some() {
+            world.rules.hooks.iter().for_each(|hooks| hooks.left(world, player));
+            for table in &mut world.state.tables {
+                table.retain(|row| Table::owner_of(row) != Some(player));
+            }
+        }
+    }
+}
+
+fn seat_players(world: &mut World<'_>) {
+    for &player in &world.record.joins {
+        if world.entity(player.entity()).is_none() {
+            world.insert(player.entity(), Some(player));
+            world.rules.hooks.iter().for_each(|hooks| hooks.joined(world, player));
+        }
+    }
+}
+
+fn apply_controls(world: &mut World<'_>) {
+    for index in 0..world.tables[Kind::PLAYER.index()].len() {
+        let player = world.entity_at(Kind::PLAYER, index);
+        if let Some(input) = player.owner().and_then(|player| world.record.input(player))
+            && let Some(viewpoint) = player.get::<Player>().and_then(|player| player.viewpoint)
+            && let Some(controls) = world.state.part_mut::<Controls>(viewpoint)
+        {
+            controls[..Input::CONTROL_WORDS].copy_from_slice(&input.words[..Input::CONTROL_WORDS]);
+        }
+    }
+}
+
+fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
+    combat.forget_bounds();
+    for &(player, command) in &world.record.commands {
+        if world.entity(player.entity()).is_none() {
+            continue;
+        }
+        world.cause_tick = command.tick;
+        match &command.action {
+            Action::Game(message) => {
+                world.rules.hooks.iter().for_each(|hooks| hooks.command(world, player, message));
+            }
+            action => combat.handle_weapon(world, player, action),
+        }
+    }
+    world.cause_tick = world.tick;
+}

@@ -1,0 +1,120 @@
+use std::slice::{ChunksExact, ChunksExactMut};
+
+use super::{EntityId, PlayerId};
+
+/// All the entities of one kind: rows of words, each led by its id and owner, in order of id.
+///
+/// The order makes the table the same whatever was created and deleted on the way to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Table {
+    stride: usize,
+    words: Vec<i32>,
+}
+
+impl Table {
+    pub fn new(stride: usize) -> Self {
+        Self { stride, words: Vec::new() }
+    }
+
+    #[inline]
+    pub fn id_of(row: &[i32]) -> EntityId {
+        EntityId(row[0] as u32)
+    }
+
+    #[inline]
+    pub fn owner_of(row: &[i32]) -> Option<PlayerId> {
+        PlayerId::from_word(row[1])
+    }
+
+    #[inline]
+    pub fn id_at(&self, index: usize) -> Option<EntityId> {
+        self.words.get(index * self.stride).map(|&word| EntityId(word as u32))
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.words.len() / self.stride
+    }
+
+    pub fn words(&self) -> &[i32] {
+        &self.words
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[i32] {
+        &self.words[index * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, index: usize) -> &mut [i32] {
+        &mut self.words[index * self.stride..][..self.stride]
+    }
+
+    pub fn rows(&self) -> ChunksExact<'_, i32> {
+        self.words.chunks_exact(self.stride)
+    }
+
+    pub fn rows_mut(&mut self) -> ChunksExactMut<'_, i32> {
+        self.words.chunks_exact_mut(self.stride)
+    }
+
+    /// The index of the row with this id, or else where it would go.
+    #[inline]
+    pub fn search(&self, id: EntityId) -> Result<usize, usize> {
+        let id_at = |index: usize| self.words[index * self.stride] as u32;
+        let (mut low, mut size) = (0, self.len());
+        if size == 0 {
+            return Err(0);
+        }
+        while size > 1 {
+            let half = size / 2;
+            low = std::hint::select_unpredictable(id_at(low + half) <= id.0, low + half, low);
+            size -= half;
+        }
+        if id_at(low) == id.0 { Ok(low) } else { Err(low + usize::from(id_at(low) < id.0)) }
+    }
+
+    pub fn insert(&mut self, index: usize, row: &[i32]) {
+        self.words.splice(index * self.stride..index * self.stride, row.iter().copied());
+    }
+
+    /// Adds a row, or replaces the one with its id.
+    pub fn put(&mut self, row: &[i32]) {
+        match self.search(Self::id_of(row)) {
+            Ok(index) => self.row_mut(index).copy_from_slice(row),
+            Err(index) => self.insert(index, row),
+        }
+    }
+
+    /// Adds a row, whose id must be above all others, and returns it.
+    pub fn push(&mut self, row: &[i32]) -> &mut [i32] {
+        let start = self.words.len();
+        self.words.extend_from_slice(row);
+        &mut self.words[start..]
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.words.drain(index * self.stride..(index + 1) * self.stride);
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&[i32]) -> bool) {
+        let mut kept = 0;
+        for start in (0..self.words.len()).step_by(self.stride) {
+            if keep(&self.words[start..start + self.stride]) {
+                if kept != start {
+                    self.words.copy_within(start..start + self.stride, kept);
+                }
+                kept += self.stride;
+            }
+        }
+        self.words.truncate(kept);
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+    }
+}
