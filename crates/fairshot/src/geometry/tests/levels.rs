@@ -1,6 +1,6 @@
 //! Queries through the tree.
 
-use super::oracle::Oracle;
+use super::oracle::{Oracle, corners};
 use super::random::Random;
 use crate::geometry::{Capsule, Hull, Layers, Nearby, Primitive, StaticGeometry, Surface, Sweep};
 use crate::geometry::{PrimitiveRef, sweep_triangle};
@@ -73,12 +73,8 @@ fn the_deepest_overlap_matches_brute_force() {
     for case in 0..300 {
         let Sweep { shape, start, .. } = sweep_in_clutter(&mut random, case % 2 == 0);
         let depths = level.primitives().filter_map(|(primitive, _)| {
-            let points: Vec<Vec3> = match primitive {
-                PrimitiveRef::Triangle(corners) => corners.map(|at| at - origin - start).into(),
-                PrimitiveRef::Hull { anchor, hull } => {
-                    hull.vertices().map(|at| anchor - origin - start + at).collect()
-                }
-            };
+            let points: Vec<Vec3> =
+                corners(primitive, origin).iter().map(|&at| at - start).collect();
             let near = points.iter().any(|point| point.length() < 5.0);
             near.then(|| -Oracle::new(&points, 0.0, shape).clearance(Vec3::ZERO.into()) as f32)
         });
@@ -223,5 +219,34 @@ fn a_hit_on_many_copies_of_a_triangle_goes_to_the_first() {
     {
         let sweep = Sweep { shape, start: Vec3::new(x, 1.0, 0.0), delta: Vec3::Y * -2.0 };
         assert_eq!(level.sweep(Position::ORIGIN, &sweep, Layers::ALL).unwrap().1.tag, 7);
+    }
+}
+
+#[test]
+fn a_ray_through_thousands_of_boxes_finds_the_one_triangle_in_its_way() {
+    let mut random = Random::new(8);
+    let triangle = |corners: [Vec3; 3], tag| {
+        let corners = corners.map(|at| Position::ORIGIN + at);
+        (Primitive::Triangle(corners), Surface::default().with_tag(tag))
+    };
+    for _ in 0..3 {
+        // Each slat's box holds the whole ray, which leaves more children waiting than fit.
+        let slat = |_| {
+            let shift = Vec3::X * 2.0 + random.vector(0.5);
+            triangle(
+                [Vec3::splat(-9.0), Vec3::splat(9.0), Vec3::new(9.0, 8.0, 9.0)]
+                    .map(|at| at + shift),
+                0,
+            )
+        };
+        let mut primitives: Vec<_> = (0..30_000).map(slat).collect();
+        let across =
+            [Vec3::new(0.5, -9.0, -9.0), Vec3::new(0.5, 9.0, -9.0), Vec3::new(0.5, 0.0, 9.0)];
+        primitives.push(triangle(across.map(|at| at + random.vector(0.2)), 1));
+        let (level, mut nearby) = (StaticGeometry::new(primitives), Nearby::default());
+        let hit = level.sweep(Position::ORIGIN, &ray(Vec3::ZERO, Vec3::X * 0.8), Layers::ALL);
+        assert_eq!(hit.unwrap().1.tag, 1);
+        level.gather(Position::ORIGIN, Vec3::ZERO, Vec3::X, Layers::ALL, &mut nearby);
+        assert_eq!(nearby.primitives(&level).count(), 30_001);
     }
 }

@@ -4,4 +4,6 @@ mod hulls;
 mod levels;
 mod oracle;
 mod random;
+#[cfg(all(feature = "gltf", feature = "map"))]
+mod real_levels;
 mod sweeps;

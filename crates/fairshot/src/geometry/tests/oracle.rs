@@ -3,8 +3,8 @@
 //! points are tried as a face.
 
 use crate::geometry::vec3d::{Vec3d, max, min};
-use crate::geometry::{Capsule, Contact, Overlap, Sweep};
-use crate::math::Vec3;
+use crate::geometry::{Capsule, Contact, Overlap, PrimitiveRef, Sweep};
+use crate::math::{Position, Vec3};
 
 /// In metres. An eighth of the position grid.
 const CLOSE: f64 = 3e-5;
@@ -55,7 +55,7 @@ impl Oracle {
     }
 
     /// The least clearance up to a fraction of a sweep, by ternary search.
-    fn least_clearance(&self, sweep: &Sweep, end: f64) -> f64 {
+    pub fn least_clearance(&self, sweep: &Sweep, end: f64) -> f64 {
         let (mut low, mut high) = (0.0, end);
         while (high - low) * f64::from(sweep.delta.length()) > CLOSE / 10.0 {
             let (a, b) = (low + (high - low) * 0.49, low + (high - low) * 0.51);
@@ -131,7 +131,16 @@ impl Oracle {
     }
 }
 
-fn at(sweep: &Sweep, fraction: f64) -> Vec3d {
+pub fn corners(primitive: PrimitiveRef, origin: Position) -> Vec<Vec3> {
+    match primitive {
+        PrimitiveRef::Triangle(corners) => corners.map(|at| at - origin).into(),
+        PrimitiveRef::Hull { anchor, hull } => {
+            hull.vertices().map(|at| anchor - origin + at).collect()
+        }
+    }
+}
+
+pub fn at(sweep: &Sweep, fraction: f64) -> Vec3d {
     Vec3d::from(sweep.start) + Vec3d::from(sweep.delta) * fraction
 }
 

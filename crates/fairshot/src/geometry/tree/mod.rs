@@ -60,9 +60,10 @@ impl Tree {
                 let (lanes, entries) = node.along(probe, layers, seeker.limit());
                 let mut met = lanes.map(|lane| Waiting::new(node.child(lane), entries[lane]));
                 if let Some(first) = met.next() {
+                    let older = count;
                     next = met.fold(first, |nearest, other| {
-                        stack[count % MOST_WAITING] = nearest.max(other);
                         count += 1;
+                        nearest.max(other).insert_into(&mut stack[older..count]);
                         nearest.min(other)
                     });
                     continue;
@@ -121,6 +122,16 @@ impl Waiting {
     #[inline]
     fn new(child: Child, entry: f32) -> Self {
         Self(u64::from(entry.to_bits()) << 32 | u64::from(child.0))
+    }
+
+    /// Takes its place among siblings that wait nearest last. The last slot is free.
+    #[inline]
+    fn insert_into(mut self, siblings: &mut [Self]) {
+        let Some((free, waiting)) = siblings.split_last_mut() else { return };
+        for sibling in waiting {
+            (*sibling, self) = (self.max(*sibling), self.min(*sibling));
+        }
+        *free = self;
     }
 
     #[inline]

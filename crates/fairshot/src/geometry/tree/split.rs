@@ -7,7 +7,7 @@ use crate::geometry::Layers;
 use crate::geometry::vec3d::Vec3d;
 
 /// Places tried along each axis. More than this barely improves a tree.
-const BINS: usize = 16;
+const BINS: usize = 32;
 
 /// A box in world metres. The fourth lane is unused.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub(super) fn split(items: &mut [Item]) -> usize {
     let centres = items.iter().fold(Bounds::EMPTY, |all, item| {
         all.with(Bounds { low: item.bounds.twice_centre(), high: item.bounds.twice_centre() })
     });
-    let used = BINS.min(items.len() + 1);
+    let used = BINS.min(4 * items.len());
     let spread = (centres.high - centres.low).fast_max(f32x4::splat(f32::EPSILON));
     let scale = f32x4::splat(used as f32) / spread;
     let bins_of = |item: &Item| {
