@@ -27,6 +27,16 @@ impl Capsule {
         Self::new(radius, Vec3::new(0.0, if half < 0.0 { 0.0 } else { half }, 0.0))
     }
 
+    /// Its radius.
+    pub fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// From its lowest point to its highest.
+    pub fn height(self) -> f32 {
+        2.0 * self.half_extents().y
+    }
+
     /// Half the size of the box around it.
     #[inline]
     pub(crate) fn half_extents(self) -> Vec3 {

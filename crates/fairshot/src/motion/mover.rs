@@ -34,16 +34,24 @@ impl Mover<'_> {
         contact
     }
 
-    /// Leaves whatever rounding, a teleport or a change of size has put the capsule in.
-    pub fn recover(&mut self, reach: f32) {
+    /// Leaves whatever rounding, a teleport or a change of size has put the capsule in, by at
+    /// most `reach`. False if there was nothing to leave.
+    pub fn recover(&mut self, reach: f32) -> bool {
         let start = self.centre;
-        for _ in 0..MAX_RECOVERIES {
+        for attempt in 0..MAX_RECOVERIES {
             let Some(overlap) = self.nearby.overlap(self.geometry, self.shape, self.centre) else {
-                return;
+                return attempt > 0;
             };
             let out = self.centre + overlap.normal * (overlap.depth + LIFT);
             self.centre = start + (out - start).limited(reach);
         }
+        true
+    }
+
+    /// Whether a capsule that stands on `feet` overlaps the geometry.
+    pub fn is_buried(&self, shape: Capsule, feet: Vec3) -> bool {
+        let centre = feet + Vec3::Y * (0.5 * shape.height());
+        self.nearby.overlap(self.geometry, shape, centre).is_some()
     }
 
     /// Moves through the air, sliding along what it meets until that is ground.

@@ -53,12 +53,22 @@ impl Walker {
         let mut mover =
             Mover { geometry, nearby, shape: Capsule::POINT, centre: Vec3::ZERO, walkable };
         self.resize(&mut mover, profile, 0.0);
-        mover.recover(recovery);
+        let was_tight = mover.recover(recovery);
+        let crouch_before = self.character.crouch;
         self.crouch(&mut mover, profile, dt);
         self.travel(&mut mover, profile, wanted);
 
         let half_height = 0.5 * profile.height_at(self.character.crouch);
-        self.transform.position = self.feet() + (mover.centre - Vec3::Y * half_height);
+        let feet = self.feet() + (mover.centre - Vec3::Y * half_height);
+        // Recovery is the one move that is not swept. In a wedge it can trade one wall for the other.
+        let is_buried = was_tight
+            && mover.is_buried(profile.capsule(self.character.crouch), feet - self.feet())
+            && !mover.is_buried(profile.capsule(crouch_before), Vec3::ZERO);
+        if is_buried {
+            self.character.crouch = crouch_before;
+        } else {
+            self.transform.position = feet;
+        }
         world.set(self.id, &self.transform);
         world.set(self.id, &self.character);
     }
