@@ -1,5 +1,6 @@
 //! The `fairshot` command.
 
+mod contest;
 mod level;
 mod trajectory;
 
@@ -17,6 +18,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match between bots over a simulated link, and say how shots and prediction fared
+    Match(Box<contest::Args>),
     /// Describe a level, and warn of what it skips
     Level(level::Args),
     /// Print a projectile's time, height, drift and speed at each range, as CSV
@@ -25,6 +28,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Match(args) => contest::run(&args),
         Command::Level(args) => level::run(&args),
         Command::Trajectory(args) => trajectory::run(&args),
     };

@@ -13,7 +13,6 @@
 //! ```
 
 use crate::combat::{Arms, Damage};
-use crate::level::Spawn;
 use crate::motion::Character;
 use crate::schema::{Audience, Fields};
 use crate::weapons::WeaponId;
@@ -34,13 +33,20 @@ pub struct Deathmatch {
     pub respawn_time: f32,
     /// What everyone carries. With `None`, the default, it is the first eight weapons there are.
     pub loadout: Option<Vec<WeaponId>>,
-    /// Where players start, in place of the level's spawns.
-    pub spawns: Option<Vec<Spawn>>,
+    /// Whether each player always comes back where they first started. The default is false,
+    /// which picks any of the level's spawns.
+    pub home_spawns: bool,
 }
 
 impl Default for Deathmatch {
     fn default() -> Self {
-        Self { teams: 0, friendly_fire: false, respawn_time: 2.0, loadout: None, spawns: None }
+        Self {
+            teams: 0,
+            friendly_fire: false,
+            respawn_time: 2.0,
+            loadout: None,
+            home_spawns: false,
+        }
     }
 }
 
@@ -135,8 +141,10 @@ impl Hooks for Referee {
                 |vitals: Vitals| vitals.health <= 0.0 && world.tick() - vitals.respawn_at >= 0;
             if world.get(id).is_some_and(due) {
                 // By dice, and not by where enemies are, so that the owner can predict it.
-                let place = world.dice(id, 0).below(u32::MAX) as usize;
-                self.begin_life(world, id, place);
+                let anywhere = world.dice(id, 0).below(u32::MAX) as usize;
+                let home =
+                    world.entity(id).and_then(|it| it.owner()).filter(|_| self.options.home_spawns);
+                self.begin_life(world, id, home.map_or(anywhere, PlayerId::index));
             }
         });
     }
@@ -150,8 +158,7 @@ impl Referee {
     }
 
     fn begin_life(&self, world: &mut World<'_>, id: EntityId, place: usize) {
-        let own_spawns = self.options.spawns.as_deref().filter(|spawns| !spawns.is_empty());
-        let spawns = own_spawns.unwrap_or(world.level().spawns());
+        let spawns = world.level().spawns();
         let spawn = spawns[place % spawns.len()];
         world.respawn(id, spawn.feet, spawn.yaw);
         world.update(id, |vitals: &mut Vitals| vitals.health = FULL_HEALTH);

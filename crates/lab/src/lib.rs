@@ -1,3 +1,21 @@
-//! Simulated links, bots, scenes and reports for testing a Fairshot game.
+//! Simulated links, bots, scenes and measures for testing a Fairshot game.
+//!
+//! Everything runs in one process, on virtual time, through the real wire format. The same
+//! settings give the same match. Use a [`Session`] to script a test of your own game, and a
+//! [`Match`] to have bots play a [`Scene`].
 
+mod bots;
+mod contest;
+mod error;
+mod link;
+mod measures;
 mod navigation;
+mod scene;
+mod session;
+
+pub use contest::{Match, MatchSettings};
+pub use error::LabError;
+pub use link::Link;
+pub use measures::*;
+pub use scene::Scene;
+pub use session::{Happening, Participant, Session};

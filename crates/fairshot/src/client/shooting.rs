@@ -37,6 +37,11 @@ impl Client {
         Some(tick)
     }
 
+    /// The weapon that [`fire`](Self::fire) would use. After a switch, the view is a tick behind.
+    pub fn weapon(&self) -> Option<WeaponId> {
+        self.next_arms()?.weapon()
+    }
+
     /// Starts to draw the weapon in hand, if it is a bow. False if that changes nothing.
     pub fn draw_weapon(&mut self) -> bool {
         self.use_weapon(Action::Draw).is_some()

@@ -1,0 +1,110 @@
+//! The flags that say which match to play.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use fairshot::server::Rewind;
+use fairshot::weapons::{HitMode, WeaponTable};
+use fairshot_lab::{Link, MatchSettings, Scene};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct MatchFlags {
+    /// A built-in scene or a scene file
+    #[arg(long, value_name = "NAME|FILE", default_value = "deathmatch", long_help = scene_help())]
+    scene: PathBuf,
+    /// A level (.map, .gltf or .glb) in place of the scene's
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Bots, from 1 to 128 [default: the scene's]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// Length of the match [default: the scene's]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// The same seed and flags give the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Ticks a second, from 20 to 128
+    #[arg(long, value_name = "HZ", default_value_t = 64)]
+    tick_rate: u32,
+    /// Round trip, up to 2000. With no link flag at all, the link is 150 ms, 20 ms of jitter, 5% loss and 1% duplication; with any, the others are 0
+    #[arg(long, value_name = "MS")]
+    rtt: Option<f64>,
+    /// The most that a packet is early or late, up to 1000
+    #[arg(long, value_name = "MS")]
+    jitter: Option<f64>,
+    /// Packets lost, each way
+    #[arg(long, value_name = "PERCENT")]
+    loss: Option<f64>,
+    /// Packets that arrive twice, each way
+    #[arg(long, value_name = "PERCENT")]
+    duplication: Option<f64>,
+    /// The one weapon that everyone carries: rifle, shotgun, sniper, rocket, grenade, bow, crossbow or shell
+    #[arg(long, value_name = "NAME")]
+    weapon: Option<String>,
+    /// A weapon table in place of the presets
+    #[arg(long, value_name = "FILE")]
+    weapons: Option<PathBuf>,
+    /// How the server finds what a shooter saw
+    #[arg(long, value_enum, ignore_case = true, default_value = "exact")]
+    rewind: RewindFlag,
+    /// Overrides every projectile's hit mode
+    #[arg(long, value_name = "realtime|full-rewind|hybrid")]
+    hit_mode: Option<HitMode>,
+    /// Whether clients predict their neighbours
+    #[arg(long, value_enum, ignore_case = true, default_value = "all")]
+    predict: Predict,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RewindFlag {
+    Exact,
+    Estimate,
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Predict {
+    All,
+    #[value(name = "self")]
+    Own,
+}
+
+fn scene_help() -> String {
+    format!("A scene file, or one of {}", Scene::built_in().collect::<Vec<_>>().join(", "))
+}
+
+impl MatchFlags {
+    pub fn settings(&self) -> anyhow::Result<MatchSettings> {
+        let mut settings = MatchSettings::new(Scene::load(&self.scene)?);
+        settings.map.clone_from(&self.map);
+        (settings.players, settings.seconds) = (self.players, self.seconds);
+        (settings.seed, settings.tick_rate) = (self.seed, self.tick_rate);
+        settings.link = self.link();
+        settings.weapon.clone_from(&self.weapon);
+        if let Some(path) = &self.weapons {
+            settings.weapons = WeaponTable::load(path)?;
+        }
+        settings.rewind = match self.rewind {
+            RewindFlag::Exact => Rewind::Exact,
+            RewindFlag::Estimate => Rewind::Estimate,
+            RewindFlag::Off => Rewind::Off,
+        };
+        settings.hit_mode = self.hit_mode;
+        settings.predict_neighbours = self.predict == Predict::All;
+        Ok(settings)
+    }
+
+    /// A bad link by default, since that is what the command is for. Someone who describes a link
+    /// gets that link and no more: `--rtt 200` is lossless.
+    fn link(&self) -> Link {
+        let given = [self.rtt, self.jitter, self.loss, self.duplication];
+        let mut link = Link::default();
+        [link.rtt_ms, link.jitter_ms, link.loss_percent, link.duplication_percent] = match given {
+            [None, None, None, None] => [150.0, 20.0, 5.0, 1.0],
+            _ => given.map(Option::unwrap_or_default),
+        };
+        link
+    }
+}

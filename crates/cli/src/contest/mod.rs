@@ -1,0 +1,70 @@
+//! `fairshot match`: bots play over a simulated link, and the result is summed up.
+
+mod flags;
+mod tables;
+mod text;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use fairshot_lab::Match;
+pub use flags::MatchFlags;
+use indicatif::{ProgressBar, ProgressStyle};
+use tables::Table;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    flags: MatchFlags,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write the server's state as CSV, a row a tick for each living character
+    #[arg(long, value_name = "FILE")]
+    poses: Option<PathBuf>,
+    /// Write each hitscan ray on the server as CSV
+    #[arg(long, value_name = "FILE")]
+    shots: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let mut contest = start(&args.flags)?;
+    let poses = args.poses.as_deref().map(Table::poses).transpose()?;
+    let shots = args.shots.as_deref().map(Table::shots).transpose()?;
+    let mut tables: Vec<Table> = poses.into_iter().chain(shots).collect();
+
+    play(&mut contest, |contest| tables.iter_mut().try_for_each(|table| table.add_tick(contest)))?;
+    tables.into_iter().try_for_each(Table::finish)?;
+
+    let summary = contest.finish();
+    let mut out = std::io::stdout().lock();
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string(&summary)?)?;
+    } else {
+        text::write(&mut out, &summary)?;
+    }
+    Ok(())
+}
+
+/// Sets a match up, and passes on its level's warnings.
+pub fn start(flags: &MatchFlags) -> anyhow::Result<Match> {
+    let contest = Match::new(&flags.settings()?)?;
+    contest.level().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(contest)
+}
+
+/// Plays a match to its end behind a progress bar, and calls `after_tick` as it goes.
+pub fn play(
+    contest: &mut Match,
+    mut after_tick: impl FnMut(&Match) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    const STEPS: u64 = 1000;
+    let style = ProgressStyle::with_template("playing {wide_bar} {percent:>3}%  {eta} left")?;
+    let bar =
+        ProgressBar::new(STEPS).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    while contest.advance() {
+        after_tick(contest)?;
+        bar.set_position((contest.progress() * STEPS as f64) as u64);
+    }
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Bots playing a scene, with everything measured.
+
+mod setup;
+
+use fairshot::client::{ClientSettings, Notice};
+use fairshot::level::Level;
+use fairshot::server::{Server, ServerSettings};
+use fairshot::world::{EntityId, Event, Kind};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+pub use setup::MatchSettings;
+
+use crate::bots::{Behaviour, Bot, Ground};
+use crate::measures::{CorrectionLog, CoverLog, ShotLog};
+use crate::{
+    Bandwidth, Happening, LabError, Participant, Percentiles, Samples, Session, Setup, Summary,
+    Timing,
+};
+
+/// The frame rates that bots take in turn. None is a tick rate, so frames fall between ticks.
+const FRAME_RATES: [f64; 4] = [60.0, 144.0, 75.0, 110.0];
+
+/// Seconds in which the clocks settle, before late inputs are counted.
+const WARM_UP: f64 = 2.0;
+
+/// Seconds before the end at which bots hold fire, so that their last rays are settled by then.
+const CEASEFIRE: f64 = 0.75;
+
+/// The most seconds that a match runs on for its last projectiles: the longest lifetime, and lag.
+const LONGEST_OVERTIME: f64 = 35.0;
+
+/// A match between bots.
+///
+/// ```
+/// use fairshot_lab::{Link, Match, MatchSettings, Scene};
+///
+/// let mut settings = MatchSettings::new(Scene::load("duel")?);
+/// settings.link = Link::with_rtt_ms(150.0).rough(20.0, 5.0);
+/// settings.seconds = Some(10.0);
+/// let summary = Match::new(&settings)?.finish();
+/// assert_eq!(summary.shots.agreement, Some(1.0));
+/// # Ok::<(), fairshot_lab::LabError>(())
+/// ```
+pub struct Match {
+    setup: Setup,
+    session: Session,
+    ground: Ground,
+    bots: Vec<Bot>,
+    shots: ShotLog,
+    corrections: CorrectionLog,
+    cover: CoverLog,
+    samples: Samples,
+    late_while_warming_up: u64,
+    /// When a projectile was last in the air, or 0.
+    last_airborne: f64,
+}
+
+impl Match {
+    /// Loads the level and seats the bots.
+    pub fn new(settings: &MatchSettings) -> Result<Self, LabError> {
+        let (setup, rules) = (settings.setup()?, settings.rules()?);
+        let ground = settings.ground(setup.players)?;
+        let mut server = ServerSettings::default();
+        (server.seats, server.rewind) = (setup.players, settings.rewind);
+        let mut client = ClientSettings::default();
+        if !settings.predict_neighbours {
+            client.prediction_radius = 0.0;
+        }
+
+        let mut random = Pcg32::seed_from_u64(settings.seed);
+        let mut session = Session::new(ground.level.clone(), &rules, server, random.random());
+        let mut behaviours = settings.scene.keys.behaviours.iter().copied().cycle();
+        let mut bots = Vec::new();
+        while let Some(participant) = session.join(settings.link, client.clone()) {
+            participant.frame_rate = FRAME_RATES[bots.len() % FRAME_RATES.len()];
+            bots.push(Bot::new(behaviours.next().unwrap_or(Behaviour::Fight), random.random()));
+        }
+        let (shots, corrections, cover, samples, late_while_warming_up, last_airborne) =
+            Default::default();
+        Ok(Self {
+            setup,
+            session,
+            ground,
+            bots,
+            shots,
+            corrections,
+            cover,
+            samples,
+            late_while_warming_up,
+            last_airborne,
+        })
+    }
+
+    /// Runs up to and including the server's next tick. False, with nothing run, once it is over.
+    pub fn advance(&mut self) -> bool {
+        if self.is_over() {
+            return false;
+        }
+        while let Happening::Frame(index) = self.session.advance() {
+            self.play_frame(index);
+        }
+        self.watch_tick();
+        true
+    }
+
+    /// How much of the match has been played, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        (self.seconds() / self.setup.seconds).clamp(0.0, 1.0)
+    }
+
+    /// The server.
+    pub fn server(&self) -> &Server {
+        &self.session.server
+    }
+
+    /// The level.
+    pub fn level(&self) -> &Level {
+        &self.ground.level
+    }
+
+    /// For one of the server's impact events, whom the shooter has seen that shot hit.
+    pub fn seen_target(&self, impact: &Event) -> Option<EntityId> {
+        self.shots.seen_target(impact)
+    }
+
+    /// Plays whatever is left, and sums it all up.
+    pub fn finish(mut self) -> Summary {
+        while self.advance() {}
+        let (state, participants) = (self.session.server.state(), &self.session.participants);
+        let kbit_s = |bytes: u64| 8e-3 * bytes as f64 / self.seconds() / participants.len() as f64;
+        let largest = |it: &Participant| it.downlink.largest.max(it.uplink.largest);
+        Summary {
+            ticks: state.tick().0,
+            state_hash: format!("{:016x}", state.hash()),
+            desyncs: participants.iter().map(|it| it.desyncs).sum(),
+            late_inputs: self.late_inputs() - self.late_while_warming_up,
+            deepest_in_wall_m: self.cover.deepest_in_wall,
+            shots: self.shots.total(),
+            shots_by_weapon: self.shots.by_weapon(state.rules()),
+            shots_by_lag: self.shots.by_lag(state.rules()),
+            refusals: self.shots.refusals(),
+            cover: self.cover.summarise(),
+            corrections: self.corrections.summarise(),
+            bandwidth: Bandwidth {
+                down_kbit_s: kbit_s(participants.iter().map(|it| it.downlink.bytes).sum()),
+                up_kbit_s: kbit_s(participants.iter().map(|it| it.uplink.bytes).sum()),
+                max_datagram: participants.iter().map(largest).max().unwrap_or(0),
+            },
+            timing: Timing {
+                server_tick_us: Percentiles::of(&self.samples.server_tick_us),
+                rollback_us: Percentiles::of(&self.samples.rollback_us),
+            },
+            samples: Samples {
+                correction_m: self.corrections.distances,
+                in_cover_ms: self.cover.in_cover_ms,
+                ..self.samples
+            },
+            setup: self.setup,
+        }
+    }
+
+    fn seconds(&self) -> f64 {
+        self.session.now().as_secs_f64()
+    }
+
+    /// A shooter sees its projectile land up to one lag after the server does.
+    fn is_over(&self) -> bool {
+        let (now, overtime) = (self.seconds(), self.seconds() - self.setup.seconds);
+        let all_seen = self.last_airborne == 0.0 || now - self.last_airborne > CEASEFIRE;
+        overtime > -1e-6 && all_seen && self.shots.is_settled() || overtime > LONGEST_OVERTIME
+    }
+
+    fn play_frame(&mut self, index: usize) {
+        let (now, cost) = (self.seconds(), self.session.cost);
+        let Participant { player, client, controls, notices, .. } =
+            &mut self.session.participants[index];
+        let may_fire = now < self.setup.seconds - CEASEFIRE;
+        let played = self.bots[index].play(client, now, &self.ground, may_fire);
+        *controls = played.controls;
+        if let Some((shot, weapon)) = played.shot {
+            self.shots.note_click(*player, shot, weapon, client.view_time(), client.view().rules());
+        }
+
+        for notice in notices.drain(..).chain(std::iter::from_fn(|| client.poll_notice())) {
+            match notice {
+                Notice::Sighted(sighting) => self.shots.note_sighting(*player, &sighting),
+                Notice::Reconciled(correction) => {
+                    self.corrections.add(&correction);
+                    if correction.replayed > 0 {
+                        self.samples.rollback_us.push(cost.as_secs_f32() * 1e6);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn watch_tick(&mut self) {
+        let server = &self.session.server;
+        self.samples.server_tick_us.push(self.session.cost.as_secs_f32() * 1e6);
+        server.events().iter().for_each(|event| self.shots.note_server_event(event));
+        self.cover.watch_tick(server.state(), server.events(), &self.ground.level);
+        if server.state().of_kind(Kind::PROJECTILE).next().is_some() {
+            self.last_airborne = self.seconds();
+        }
+        if self.seconds() <= WARM_UP {
+            self.late_while_warming_up = self.late_inputs();
+        }
+    }
+
+    fn late_inputs(&self) -> u64 {
+        let stats =
+            self.session.participants.iter().filter_map(|it| self.session.server.stats(it.player));
+        stats.map(|stats| stats.late_inputs).sum()
+    }
+}

@@ -1,0 +1,144 @@
+//! From a scene and its overrides to a level and rules.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fairshot::deathmatch::Deathmatch;
+use fairshot::level::Level;
+use fairshot::math::{Position, Vec3};
+use fairshot::server::Rewind;
+use fairshot::weapons::{HitMode, WeaponId, WeaponTable};
+use fairshot::world::{MAX_PLAYERS, Rules, Settings};
+
+use crate::bots::Ground;
+use crate::error::{LabError, within};
+use crate::{Link, Scene, Setup};
+
+/// A scene, and what to change about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchSettings {
+    /// What to play.
+    pub scene: Scene,
+    /// A level to play it on, in place of its own.
+    pub map: Option<PathBuf>,
+    /// How many bots, from 1 to 128, in place of the scene's number.
+    pub players: Option<usize>,
+    /// How long, up to a day, in place of the scene's time.
+    pub seconds: Option<f64>,
+    /// Decides all that is random. The default is 1.
+    pub seed: u64,
+    /// The default is 64.
+    pub tick_rate: u32,
+    /// Every client's link. The default is perfect.
+    pub link: Link,
+    /// The weapons that there are. The default is the presets.
+    pub weapons: WeaponTable,
+    /// The one weapon that everyone carries, in place of the scene's.
+    pub weapon: Option<String>,
+    /// The default is exact.
+    pub rewind: Rewind,
+    /// Overrides the hit mode of every projectile.
+    pub hit_mode: Option<HitMode>,
+    /// Whether clients predict those near them. The default is true.
+    pub predict_neighbours: bool,
+}
+
+impl MatchSettings {
+    /// The scene as it is.
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            scene,
+            map: None,
+            players: None,
+            seconds: None,
+            seed: 1,
+            tick_rate: Settings::default().tick_rate,
+            link: Link::default(),
+            weapons: WeaponTable::presets(),
+            weapon: None,
+            rewind: Rewind::Exact,
+            hit_mode: None,
+            predict_neighbours: true,
+        }
+    }
+
+    pub(super) fn setup(&self) -> Result<Setup, LabError> {
+        self.link.check()?;
+        let named =
+            |name: &'static str| move |cause: String| LabError::new(format!("{name}: {cause}"));
+        let players = self.players.or(self.scene.keys.players.map(|it| it.0)).unwrap_or(16);
+        let seconds = self.seconds.or(self.scene.keys.seconds.map(|it| it.0)).unwrap_or(30.0);
+        Ok(Setup {
+            scene: self.scene.name().to_owned(),
+            map: self.map.as_ref().map(|map| map.display().to_string()),
+            players: within(players, 1..=MAX_PLAYERS).map_err(named("players"))?,
+            seconds: within(seconds, 0.1..=86_400.0).map_err(named("seconds"))?,
+            seed: self.seed,
+            tick_rate: self.tick_rate,
+            link: self.link,
+            rewind: format!("{:?}", self.rewind).to_lowercase(),
+            hit_mode: self.hit_mode.map(|mode| mode.to_string()),
+            predict: if self.predict_neighbours { "all" } else { "self" }.to_owned(),
+        })
+    }
+
+    /// The origin of an imported level may be anywhere, so its centre is its most central spawn.
+    pub(super) fn ground(&self, players: usize) -> Result<Ground, LabError> {
+        let level = match &self.map {
+            Some(map) => Level::load(map).map_err(LabError::new)?,
+            None => self.scene.level(players)?,
+        };
+        let spawns = || level.spawns().iter().map(|spawn| spawn.feet);
+        let remoteness =
+            |place: &Position| spawns().map(|other| other - *place).map(Vec3::length).sum::<f32>();
+        let central = spawns().min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
+        let centre = central.filter(|_| self.map.is_some() || self.scene.has_own_map());
+        Ok(Ground::new(Arc::new(level), centre.unwrap_or_default()))
+    }
+
+    pub(super) fn rules(&self) -> Result<Arc<Rules>, LabError> {
+        let keys = &self.scene.keys;
+        let mut settings = Settings::default();
+        settings.tick_rate = self.tick_rate;
+        settings.air.wind = keys.wind.vector();
+        settings.weapons = self.weapon_table()?;
+
+        let mut game = Deathmatch::default();
+        (game.teams, game.friendly_fire, game.home_spawns) =
+            (keys.teams.0 as u8, keys.friendly_fire, keys.home_spawns);
+        game.respawn_time = keys.respawn_time.map_or(game.respawn_time, |time| time.0 as f32);
+        game.loadout = Some(self.loadout()?);
+
+        let mut rules = Rules::builder(settings);
+        game.install(&mut rules);
+        rules.build().map_err(LabError::new)
+    }
+
+    fn weapon_table(&self) -> Result<WeaponTable, LabError> {
+        let mut weapons: Vec<_> = self.weapons.iter().map(|(_, weapon)| weapon.clone()).collect();
+        for projectile in weapons.iter_mut().filter_map(|weapon| weapon.projectile.as_mut()) {
+            projectile.hit_mode = self.hit_mode.unwrap_or(projectile.hit_mode);
+        }
+        WeaponTable::new(weapons).map_err(LabError::new)
+    }
+
+    fn loadout(&self) -> Result<Vec<WeaponId>, LabError> {
+        let find = |name: &str| {
+            self.weapons.find(name).ok_or_else(|| {
+                let names: Vec<_> =
+                    self.weapons.iter().map(|(_, weapon)| weapon.name.as_str()).collect();
+                format!("there is no weapon {name:?}; the weapons are {}", names.join(", "))
+            })
+        };
+        match &self.weapon {
+            Some(name) => Ok(vec![find(name).map_err(LabError::new)?]),
+            None => (self.scene.keys.weapons.iter())
+                .map(|name| {
+                    find(name.get_ref())
+                        .map_err(|cause| self.scene.error_at(name.span().start, &cause))
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The cost to the victim: how long after reaching cover they were still hit.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use fairshot::combat::Impact;
+use fairshot::geometry::Layers;
+use fairshot::level::Level;
+use fairshot::math::{Position, Vec3, max};
+use fairshot::motion::Character;
+use fairshot::world::{EntityId, Event, State};
+
+use super::{Cover, Percentiles};
+
+/// Seconds that a character's path is remembered for. It is beyond any rewind cap.
+const MEMORY: f32 = 1.25;
+
+#[derive(Clone, Copy)]
+struct Stance {
+    centre: Position,
+    half_height: f32,
+    radius: f32,
+}
+
+impl Stance {
+    /// Whether the level hides its head, its feet, its middle and both its sides from `muzzle`.
+    fn is_hidden(&self, muzzle: Position, level: &Level) -> bool {
+        let line = self.centre - muzzle;
+        let side = line.cross(Vec3::Y).normalized().unwrap_or(Vec3::X) * (0.9 * self.radius);
+        let up = Vec3::Y * (0.95 * self.half_height);
+        [Vec3::ZERO, up, -up, side, -side]
+            .iter()
+            .all(|at| level.cast_ray(muzzle, line + *at, Layers::SHOTS).is_some())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct CoverLog {
+    /// Newest first.
+    paths: BTreeMap<EntityId, VecDeque<Stance>>,
+    hits: u64,
+    pub in_cover_ms: Vec<f32>,
+    pub deepest_in_wall: f32,
+}
+
+impl CoverLog {
+    pub fn watch_tick(&mut self, state: &State, events: &[Event], level: &Level) {
+        let rules = state.rules();
+        for impact in events.iter().filter_map(Event::get::<Impact>).filter(|impact| !impact.void) {
+            let Some(path) = impact.target.and_then(|target| self.paths.get(&target)) else {
+                continue;
+            };
+            self.hits += 1;
+            let ticks =
+                path.iter().take_while(|stance| stance.is_hidden(impact.origin, level)).count();
+            // One who was hidden all along was hit by a lob, or where these few rays do not look.
+            if ticks > 0 && ticks < path.len() {
+                self.in_cover_ms.push(ticks as f32 * rules.tick_seconds() * 1000.0);
+            }
+        }
+
+        for body in state.with::<Character>() {
+            let path = self.paths.entry(body.id()).or_default();
+            let Some((capsule, pose)) = body.capsule().zip(state.pose(body.id())) else {
+                path.clear();
+                continue;
+            };
+            let half_height = 0.5 * capsule.height();
+            let centre = pose.position + Vec3::Y * half_height;
+            path.push_front(Stance { centre, half_height, radius: capsule.radius() });
+            path.truncate(rules.ticks(MEMORY) as usize);
+            self.deepest_in_wall =
+                max(self.deepest_in_wall, level.penetration(capsule, centre, Layers::MOVEMENT));
+        }
+    }
+
+    pub fn summarise(&self) -> Cover {
+        let hits_in_cover = self.in_cover_ms.len() as u64;
+        Cover { hits: self.hits, hits_in_cover, in_cover_ms: Percentiles::of(&self.in_cover_ms) }
+    }
+}
