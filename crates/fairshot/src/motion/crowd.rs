@@ -1,6 +1,6 @@
 //! Characters as horizontal discs that are relaxed apart by position.
 
-use super::tolerance::{CROWD_MARGIN, CROWD_PASSES};
+use super::tolerance::{CROWD_DRAG, CROWD_MARGIN, CROWD_PASSES};
 use super::walker::Walker;
 use crate::math::{Angle, Position, Vec3, max, mix, round};
 use crate::world::Rules;
@@ -11,6 +11,7 @@ const NONE: u32 = u32::MAX;
 struct Disc {
     /// Where its step would take its feet.
     goal: Position,
+    step: Vec3,
     radius: f32,
     height: f32,
     mass: f32,
@@ -24,6 +25,8 @@ struct Pair {
     second: usize,
     /// From the first's goal to the second's.
     offset: Vec3,
+    /// The second's step less the first's.
+    passing: Vec3,
     touching: f32,
     /// The part of an overlap that the first gives way by.
     share: f32,
@@ -67,6 +70,7 @@ impl Crowd {
             let bucket = self.bucket(cell);
             let disc = Disc {
                 goal,
+                step: walker.step.flat(),
                 radius: profile.radius,
                 height: profile.height_at(walker.character.crouch),
                 mass: profile.mass,
@@ -111,13 +115,15 @@ impl Pair {
             first,
             second,
             offset: offset.flat(),
+            passing: b.step - a.step,
             touching,
             share: b.mass / (a.mass + b.mass),
         })
     }
 
     fn separate(&self, pushes: &mut [Vec3], walkers: &[Walker]) {
-        let offset = self.offset + pushes[self.second] - pushes[self.first];
+        let pushed = pushes[self.second] - pushes[self.first];
+        let offset = self.offset + pushed;
         let squared = offset.length_squared();
         if squared >= self.touching * self.touching {
             return;
@@ -125,7 +131,9 @@ impl Pair {
         let distance = squared.sqrt();
         // Closer than this, they may have passed through each other within the tick.
         let separation = if distance > 0.25 * self.touching {
-            offset * (self.touching / distance - 1.0)
+            let (normal, overlap) = (offset * (1.0 / distance), self.touching - distance);
+            let slip = (self.passing + pushed).along_plane(normal);
+            normal * overlap - (slip * CROWD_DRAG).limited(overlap)
         } else {
             let apart = way_apart(&walkers[self.first], &walkers[self.second]);
             apart * (self.touching - offset.dot(apart))

@@ -114,12 +114,13 @@ impl Legs {
         Stride { direction: self.turned(bearing), ..self.gait }
     }
 
-    /// Walks at `centre`, off by up to 70°, which changes about three times a second.
+    /// About three times a second, turns to walk at `centre`, off by up to 70°.
     pub fn press(&mut self, frame: &mut Frame<'_>, centre: Position) -> Stride {
         if self.mind.strikes(frame.seconds, 0.17..0.5, frame.random) {
             self.turn = Angle::from_degrees(frame.random.random_range(-70.0..=70.0));
+            self.gait.direction = self.turned(toward(frame.me.feet, centre));
         }
-        Stride { direction: self.turned(toward(frame.me.feet, centre)), ..Stride::default() }
+        self.gait
     }
 
     /// Runs straight for a few seconds at a time, mostly across the line to the centre.
