@@ -7,6 +7,8 @@ use fairshot::server::Rewind;
 use fairshot::weapons::{HitMode, WeaponTable};
 use fairshot_lab::{Link, MatchSettings, Scene};
 
+use super::outputs::Named;
+
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct MatchFlags {
@@ -94,6 +96,15 @@ impl MatchFlags {
         settings.hit_mode = self.hit_mode;
         settings.predict_neighbours = self.predict == Predict::All;
         Ok(settings)
+    }
+
+    /// The flags that may name a file to read.
+    pub(super) fn files(&self) -> [Named<'_>; 3] {
+        [
+            ("--scene", Some(&self.scene)),
+            ("--map", self.map.as_deref()),
+            ("--weapons", self.weapons.as_deref()),
+        ]
     }
 
     /// A bad link by default, since that is what the command is for. Someone who describes a link

@@ -1,16 +1,19 @@
 //! `fairshot match`: bots play over a simulated link, and the result is summed up.
 
 mod flags;
+mod outputs;
+mod report;
 mod tables;
 mod text;
 
 use std::io::Write;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use fairshot_lab::Match;
 pub use flags::MatchFlags;
 use indicatif::{ProgressBar, ProgressStyle};
-use tables::Table;
+use tables::{Table, cannot_write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +22,9 @@ pub struct Args {
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    /// Write a self-contained HTML report, with plots
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     /// Write the server's state as CSV, a row a tick for each living character
     #[arg(long, value_name = "FILE")]
     poses: Option<PathBuf>,
@@ -29,6 +35,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut contest = start(&args.flags)?;
+    let outputs = [("--report", &args.report), ("--poses", &args.poses), ("--shots", &args.shots)];
+    let outputs = outputs.map(|(flag, path)| (flag, path.as_deref()));
+    let _claimed = outputs::claim(&outputs, &args.flags.files())?;
     let poses = args.poses.as_deref().map(Table::poses).transpose()?;
     let shots = args.shots.as_deref().map(Table::shots).transpose()?;
     let mut tables: Vec<Table> = poses.into_iter().chain(shots).collect();
@@ -37,6 +46,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     tables.into_iter().try_for_each(Table::finish)?;
 
     let summary = contest.finish();
+    if let Some(path) = &args.report {
+        std::fs::write(path, report::page(&summary)?).with_context(|| cannot_write(path))?;
+    }
     let mut out = std::io::stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&summary)?)?;
