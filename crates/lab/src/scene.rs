@@ -102,7 +102,7 @@ pub(crate) struct Keys {
     pub home_spawns: bool,
     pub respawn_time: Option<Number<0, 600>>,
     pub wind: Triple<-50, 50>,
-    map: Option<PathBuf>,
+    map: Option<toml::Spanned<PathBuf>>,
     yard: Option<Yard>,
 }
 
@@ -133,30 +133,39 @@ impl Scene {
             let names = Self::built_in().collect::<Vec<_>>().join(", ");
             LabError::new(format!("{name}: {cause}; the built-in scenes are {names}"))
         })?;
-        let mut text = String::new();
-        let read = file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text);
+        let mut bytes = Vec::new();
+        let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|cause| LabError::new(format!("{name}: {cause}")))?;
-        let mut scene = Self::parse(&text, &name)?;
-        scene.keys.map = scene.keys.map.map(|map| path.with_file_name("").join(map));
+        check_size(&bytes, &name)?;
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            error_at(
+                &name,
+                &bytes,
+                error.valid_up_to(),
+                "this is not UTF-8; save the file as UTF-8",
+            )
+        })?;
+        let mut scene = Self::parse(text, &name)?;
+        if let Some(map) = scene.keys.map.as_mut().map(toml::Spanned::get_mut) {
+            *map = path.with_file_name("").join(&map);
+        }
         Ok(scene)
     }
 
     /// A scene from its text. `name` is for messages.
     pub fn parse(text: &str, name: &str) -> Result<Self, LabError> {
-        let refuse = |cause: &str| Err(LabError::new(format!("{name}: {cause}")));
-        if text.len() as u64 > MAX_FILE_BYTES {
-            return refuse("the scene is over the limit of 1 MiB");
-        }
+        check_size(text.as_bytes(), name)?;
         let mut scene =
             Self { name: name.to_owned(), text: text.to_owned(), keys: Keys::default() };
         scene.keys = toml::from_str(text).map_err(|error| {
             scene.error_at(error.span().map_or(0, |span| span.start), error.message())
         })?;
         if text.parse::<toml::Table>().is_ok_and(|table| table.is_empty()) {
-            return refuse("the scene is empty");
+            return Err(LabError::new(format!("{name}: the scene is empty")));
         }
-        if scene.keys.map.is_some() && scene.keys.yard.is_some() {
-            return refuse("the scene has both a `map` and a `[yard]`; keep one");
+        if let (Some(map), Some(_)) = (&scene.keys.map, &scene.keys.yard) {
+            let cause = "the scene has both a `map` and a `[yard]`; keep one";
+            return Err(scene.error_at(map.span().start, cause));
         }
         Ok(scene)
     }
@@ -167,8 +176,7 @@ impl Scene {
     }
 
     pub(crate) fn error_at(&self, offset: usize, cause: &str) -> LabError {
-        let line = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        LabError::new(format!("{}:{line}: {cause}", self.name))
+        error_at(&self.name, self.text.as_bytes(), offset, cause)
     }
 
     pub(crate) fn has_own_map(&self) -> bool {
@@ -177,7 +185,8 @@ impl Scene {
 
     pub(crate) fn level(&self, players: usize) -> Result<Level, LabError> {
         match (&self.keys.map, &self.keys.yard) {
-            (Some(map), _) => Level::load(map).map_err(LabError::new),
+            (Some(map), _) => Level::load(map.get_ref())
+                .map_err(|cause| self.error_at(map.span().start, &cause.to_string())),
             (None, Some(yard)) => yard
                 .level(players)
                 .build()
@@ -185,6 +194,18 @@ impl Scene {
             (None, None) => Ok(Level::arena()),
         }
     }
+}
+
+fn check_size(text: &[u8], name: &str) -> Result<(), LabError> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(LabError::new(format!("{name}: the scene is over the limit of 1 MiB")));
+    }
+    Ok(())
+}
+
+fn error_at(name: &str, text: &[u8], offset: usize, cause: &str) -> LabError {
+    let line = text.iter().take(offset).filter(|byte| **byte == b'\n').count() + 1;
+    LabError::new(format!("{name}:{line}: {cause}"))
 }
 
 impl Yard {

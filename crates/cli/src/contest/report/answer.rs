@@ -41,7 +41,8 @@ fn agreement(summary: &Summary) -> Result<Markup> {
     Ok(html! {
         p.headline { (percent(shots.confirmed, judged)) small { "agreement" } }
         p {
-            "The server counted " (count(shots.confirmed)) " of " (counted(judged, "seen hit")) "."
+            (count(shots.confirmed)) " of " (counted(judged, "seen hit")) " counted"
+            @if shots.void > 0 { ", and " (count(shots.void)) " more void" } "."
         }
         (split(&[
             ("blue", "counted", shots.confirmed),
@@ -73,8 +74,8 @@ fn tiers(summary: &Summary) -> Result<Markup> {
             (split(&[
                 ("pale", "not at all", none),
                 ("blue", "under 0.1 m", small),
-                ("amber", "to 1.5 m", medium),
-                ("red", "over", hard),
+                ("amber", "up to 1.5 m", medium),
+                ("red", "over 1.5 m", hard),
             ]))
             figure {
                 (plots::correction_sizes(&summary.samples.correction_m)?)

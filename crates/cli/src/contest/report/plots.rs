@@ -191,8 +191,10 @@ impl Chart<'_> {
     fn draw(self, area: &Area) -> Result<()> {
         /// Room above the tallest bar for its label, as a share of its height.
         const HEADROOM: f64 = 1.22;
+        /// A shorter axis would have lines between the whole numbers.
+        const LEAST_TOP: f64 = 3.0;
 
-        let top = HEADROOM * self.bars.iter().map(|bar| bar.height).fold(1.0, f64::max);
+        let top = HEADROOM * self.bars.iter().map(|bar| bar.height).fold(LEAST_TOP, f64::max);
         let x_range = self.x_ticks[0]..self.x_ticks[self.x_ticks.len() - 1];
         let text = TextStyle::from(FONT).color(&INK);
         let mut chart = ChartBuilder::on(area)
@@ -211,14 +213,15 @@ impl Chart<'_> {
             .label_style(text.clone())
             .y_labels(5)
             .x_label_formatter(&|x| (self.x_label)(*x))
-            .y_label_formatter(&|y| if y.fract() == 0.0 { count(*y as u64) } else { String::new() })
+            .y_label_formatter(&|y| count(*y as u64))
             .x_desc(self.x_title)
             .y_desc(self.y_title)
             .draw()?;
 
         for Bar { x, height, colour, label } in self.bars {
             let mut bar = Rectangle::new([(x.start, 0.0), (x.end, height)], colour.filled());
-            bar.set_margin(0, 0, 1, 0);
+            let gap = if label.is_empty() { 0 } else { 5 };
+            bar.set_margin(0, 0, gap + 1, gap);
             chart.draw_series([bar])?;
             let above = text.pos(Pos::new(HPos::Center, VPos::Bottom));
             let label = EmptyElement::at((x.start.midpoint(x.end), height))

@@ -1,16 +1,12 @@
-//! `fairshot trajectory`, run as a user runs it.
+//! `fairshot trajectory`.
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::PathBuf;
+use std::process::Output;
+
+use crate::{fairshot, scratch};
 
 fn run(flags: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fairshot"));
-    command.current_dir(env!("CARGO_TARGET_TMPDIR")).arg("trajectory");
-    command.args(flags.split_whitespace()).output().unwrap()
-}
-
-fn scratch(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+    fairshot("trajectory", flags)
 }
 
 fn numbers(cells: &[&str]) -> [f64; 5] {
