@@ -52,7 +52,7 @@ impl Client {
         self.use_weapon(Action::Reload).is_some()
     }
 
-    /// Takes another carried weapon in hand. False if that changes nothing.
+    /// Takes another carried weapon in hand, which gives up a reload. False if that changes nothing.
     pub fn switch_weapon(&mut self, weapon: WeaponId) -> bool {
         self.use_weapon(Action::Switch(weapon)).is_some()
     }

@@ -49,8 +49,11 @@ pub struct Arms {
     held: Option<WeaponId>,
     #[field(audience = Owner)]
     ready: Moment,
+    /// The last reload: when it ends, and the rounds that switching away before then takes back.
     #[field(audience = Owner)]
-    reloading: bool,
+    reloaded_at: Tick,
+    #[field(audience = Owner)]
+    reloaded_rounds: u16,
     drawing: bool,
     #[field(audience = Owner)]
     drawn_at: Tick,
@@ -90,7 +93,7 @@ impl Arms {
 
     /// Whether the weapon in hand is still being reloaded at `tick`.
     pub fn is_reloading(&self, tick: Tick) -> bool {
-        self.reloading && !self.is_ready(tick)
+        self.reloaded_rounds > 0 && tick - self.reloaded_at < 0
     }
 
     /// The tick that the weapon in hand has been drawn since, if it is a bow.
@@ -119,15 +122,19 @@ impl Arms {
     fn fire(&mut self, id: WeaponId, tick: Tick, rules: &Rules) -> Result<f32, Reason> {
         let held = rules.weapon(id).filter(|_| self.held == Some(id));
         let weapon = held.ok_or(Reason::WeaponNotHeld)?;
-        if !self.is_ready(tick) {
-            return Err(if self.reloading { Reason::Ammunition } else { Reason::FireRate });
+        if self.is_reloading(tick) {
+            return Err(Reason::Ammunition);
+        }
+        if Moment::from(tick).since(self.ready) < 0 {
+            return Err(Reason::FireRate);
         }
         let magazine = self.in_hand().ok_or(Reason::WeaponNotHeld)?;
         magazine.loaded = magazine.loaded.checked_sub(1).ok_or(Reason::Ammunition)?;
         let emptied = magazine.loaded == 0;
 
         // A bow cannot be drawn while it is being loaded.
-        let draw_start = Moment::from(self.drawn_at).latest(self.ready).tick;
+        let loaded = if self.reloaded_rounds > 0 { self.reloaded_at.into() } else { self.ready };
+        let draw_start = Moment::from(self.drawn_at).latest(self.ready).latest(loaded).tick;
         let held_for =
             if self.drawing { tick - draw_start } else { 0 } as f32 * rules.tick_seconds();
         let draw = weapon.projectile.and_then(|projectile| projectile.draw);
@@ -136,7 +143,7 @@ impl Arms {
         let now = Moment::from(tick);
         let start = if now.since(self.ready) < Moment::PARTS { self.ready } else { now };
         self.ready = after(start, 1.0 / weapon.rate, rules).latest(now.shifted(1));
-        (self.reloading, self.drawing) = (false, false);
+        (self.reloaded_rounds, self.drawing) = (0, false);
         if emptied {
             self.reload(tick, rules);
         }
@@ -153,25 +160,26 @@ impl Arms {
         }
         if rounds > 0 {
             magazine.loaded += rounds;
-            self.reloading = true;
-            self.wait(tick, weapon.reload_time, rules);
+            (self.reloaded_at, self.reloaded_rounds) =
+                (tick + rules.ticks(weapon.reload_time), rounds);
         }
     }
 
     fn switch(&mut self, id: WeaponId, tick: Tick, rules: &Rules) {
         let carried = self.held != Some(id) && self.carried().any(|it| it.weapon == id);
-        if let Some(weapon) = rules.weapon(id).filter(|_| carried) {
-            (self.held, self.reloading, self.drawing) = (Some(id), false, false);
-            self.wait(tick, weapon.switch_time, rules);
+        let Some(weapon) = rules.weapon(id).filter(|_| carried) else { return };
+        let unfinished = if self.is_reloading(tick) { self.reloaded_rounds } else { 0 };
+        if let Some(magazine) = self.in_hand() {
+            magazine.loaded = magazine.loaded.saturating_sub(unfinished);
+            let is_counted = rules.weapon(magazine.weapon).is_some_and(|it| it.reserve.is_some());
+            magazine.reserve =
+                magazine.reserve.saturating_add(if is_counted { unfinished } else { 0 });
         }
-    }
-
-    fn wait(&mut self, tick: Tick, seconds: f32, rules: &Rules) {
-        self.ready = self.ready.latest(after(tick.into(), seconds, rules));
-    }
-
-    fn is_ready(&self, tick: Tick) -> bool {
-        Moment::from(tick).since(self.ready) >= 0
+        (self.held, self.reloaded_rounds, self.drawing) = (Some(id), 0, false);
+        self.ready = self.ready.latest(after(tick.into(), weapon.switch_time, rules));
+        if self.in_hand().is_some_and(|magazine| magazine.loaded == 0) {
+            self.reload(tick, rules);
+        }
     }
 
     fn in_hand(&mut self) -> Option<&mut Ammunition> {
