@@ -47,6 +47,13 @@ pub struct Participant {
     next_frame: Duration,
 }
 
+impl Participant {
+    /// The bytes that the server has sent it so far, lost ones too.
+    pub fn bytes_received(&self) -> u64 {
+        self.downlink.bytes
+    }
+}
+
 /// A server and its clients on virtual time.
 pub struct Session {
     /// The server.

@@ -1,0 +1,152 @@
+//! The figures that the docs promise, from whole matches between bots.
+
+use std::path::PathBuf;
+
+use fairshot::combat::Impact;
+use fairshot::geometry::Layers;
+use fairshot::math::Position;
+use fairshot::server::Rewind;
+use fairshot::weapons::HitMode;
+use fairshot::world::Event;
+use fairshot_lab::{Corrections, Link, Match, MatchSettings, Scene, Shots, Summary};
+
+const LEVELS: [&str; 7] = [
+    "maps/lqdm2.map",
+    "maps/lqdm6.map",
+    "maps/lqdm7.map",
+    "maps/lqdm11.map",
+    "maps/lqdm13.map",
+    "maps/lq_e2m2.map",
+    "gltf/zdm2.glb",
+];
+
+fn shared(name: &str) -> Option<PathBuf> {
+    Some(
+        PathBuf::from(std::env::var_os("FAIRSHOT_DATA").expect("FAIRSHOT_DATA is not set"))
+            .join(name),
+    )
+}
+
+fn settings(scene: &str, seconds: f64, [rtt, jitter, loss]: [f64; 3]) -> MatchSettings {
+    let mut settings = MatchSettings::new(Scene::load(scene).unwrap());
+    (settings.seconds, settings.link) = (Some(seconds), Link::with_rtt_ms(rtt).rough(jitter, loss));
+    settings
+}
+
+fn play(settings: &MatchSettings) -> Summary {
+    Match::new(settings).unwrap().finish()
+}
+
+fn share_under_10_cm(corrections: &Corrections) -> f64 {
+    let Corrections { none, small, medium, hard, .. } = *corrections;
+    (none + small) as f64 / (none + small + medium + hard) as f64
+}
+
+/// Whether the segment goes through the triangle, by signed volumes in `f64`.
+fn pierces([from, to]: [[f64; 3]; 2], [a, b, c]: [[f64; 3]; 3]) -> bool {
+    let volume = |corners: [[f64; 3]; 4]| {
+        let [u, v, w] =
+            [1, 2, 3].map(|corner| [0, 1, 2].map(|axis| corners[corner][axis] - corners[0][axis]));
+        (0..3)
+            .map(|i| u[i] * (v[(i + 1) % 3] * w[(i + 2) % 3] - v[(i + 2) % 3] * w[(i + 1) % 3]))
+            .sum::<f64>()
+    };
+    volume([a, b, c, from]) * volume([a, b, c, to]) < 0.0 && {
+        let sides = [[a, b], [b, c], [c, a]].map(|[p, q]| volume([from, to, p, q]));
+        sides.iter().all(|side| *side > 1e-3) || sides.iter().all(|side| *side < -1e-3)
+    }
+}
+
+/// Plays a match with the rifle, and checks every shot against every triangle of the level.
+fn assert_rifle_is_fair(settings: &MatchSettings, least_hits: u64) {
+    let mut contest = Match::new(settings).unwrap();
+    let solids =
+        contest.level().solids().filter(|solid| solid.surface().layers.intersects(Layers::SHOTS));
+    let walls: Vec<_> =
+        solids.flat_map(|solid| solid.triangles()).map(|it| it.map(Position::metres)).collect();
+    while contest.advance() {
+        for impact in contest.server().events().iter().filter_map(Event::get::<Impact>) {
+            let way = impact.point - impact.origin;
+            // The end is rounded to the grid, so stop short of it.
+            let ray =
+                [impact.origin, impact.origin + (way - way.limited(0.05))].map(Position::metres);
+            assert!(!walls.iter().any(|wall| pierces(ray, *wall)), "{impact:?} passed a wall");
+        }
+    }
+    let summary = contest.finish();
+    let Shots { fired, seen_hits, void, unseen_hits, rejected, agreement, .. } = summary.shots;
+    let context = format!("{:?}: {:?}", settings.map, summary.shots);
+    assert!(seen_hits - void >= least_hits && agreement >= Some(0.999), "{context}");
+    assert!(
+        (20..=80).contains(&(100 * seen_hits / fired)) && unseen_hits * 1000 < fired,
+        "{context}"
+    );
+    assert_eq!((rejected, summary.desyncs, summary.deepest_in_wall_m), (0, 0, 0.0), "{context}");
+}
+
+#[test]
+fn rifle_is_fair_on_the_arena_and_is_not_without_rewind() {
+    let mut settings = settings("deathmatch", 8.0, [150.0, 20.0, 5.0]);
+    assert_rifle_is_fair(&settings, 100);
+    settings.rewind = Rewind::Off;
+    assert!(play(&settings).shots.agreement < Some(0.9));
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn rifle_is_fair_on_real_levels_and_is_not_without_rewind() {
+    for level in LEVELS {
+        let mut settings = settings("deathmatch", 90.0, [150.0, 20.0, 5.0]);
+        settings.map = shared(level);
+        assert_rifle_is_fair(&settings, 1000);
+        (settings.rewind, settings.seconds) = (Rewind::Off, Some(20.0));
+        assert!(play(&settings).shots.agreement.is_some_and(|share| share < 0.9), "{level}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn lone_bot_is_never_corrected_on_real_levels() {
+    for level in LEVELS {
+        let mut settings = settings("deathmatch", 120.0, [200.0, 0.0, 0.0]);
+        (settings.map, settings.players) = (shared(level), Some(1));
+        let corrections = play(&settings).corrections;
+        assert!(corrections.none > 3000 && corrections.rollbacks == 0, "{level}: {corrections:?}");
+    }
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn predicting_a_crowd_keeps_corrections_small_and_halves_them() {
+    for seed in 1..=3 {
+        let mut settings = settings("crowd", 30.0, [120.0, 10.0, 2.0]);
+        settings.seed = seed;
+        let all = play(&settings).corrections;
+        settings.predict_neighbours = false;
+        let own = play(&settings).corrections;
+        assert!(share_under_10_cm(&all) >= 0.9 && all.hard == 0, "{all:?}");
+        assert!(all.mean_m <= 0.5 * own.mean_m, "{} and {}", all.mean_m, own.mean_m);
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn projectiles_agree_when_their_lag_is_made_up_and_not_otherwise() {
+    let matches = [
+        ("deathmatch", "bow", shared("maps/lqdm7.map")),
+        ("deathmatch", "rocket", shared("gltf/zdm2.glb")),
+        ("range", "sniper", None),
+    ];
+    for (scene, weapon, map) in matches {
+        for mode in [HitMode::Hybrid, HitMode::FullRewind, HitMode::Realtime] {
+            let mut settings = settings(scene, 90.0, [150.0, 10.0, 2.0]);
+            (settings.map, settings.weapon, settings.hit_mode) =
+                (map.clone(), Some(weapon.into()), Some(mode));
+            let shots = play(&settings).shots;
+            let band = if mode == HitMode::Realtime { 0.0..=0.9 } else { 0.97..=1.0 };
+            assert!(shots.seen_hits - shots.void >= 100, "{weapon} under {mode}: {shots:?}");
+            assert!(band.contains(&shots.agreement.unwrap()), "{weapon} under {mode}: {shots:?}");
+            assert_eq!(shots.rejected, 0);
+        }
+    }
+}

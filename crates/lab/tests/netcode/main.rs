@@ -1,0 +1,10 @@
+//! A server and its clients over simulated links, through the public API alone.
+
+mod figures;
+mod hitscan;
+mod own_game;
+mod packets;
+mod prediction;
+mod projectiles;
+mod stage;
+mod validation;
