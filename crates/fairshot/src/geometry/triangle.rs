@@ -4,7 +4,7 @@
 use super::convex::{Approach, Convex, Gap, Hit, Path, Placed};
 use super::segment::Segment;
 use super::tolerance::{NOISE, TOUCH};
-use super::vec3d::{Vec3d, min};
+use super::vec3d::{Vec3d, max, min};
 use super::{Contact, Sweep};
 use crate::math::Vec3;
 
@@ -105,6 +105,24 @@ impl Triangle {
         (areas[edge] < 0.0).then_some(edge)
     }
 
+    /// Whether a path keeps clear of the triangle beyond one of its edges, as most that only its
+    /// plane fails to rule out do. It costs a fraction of one [`gap`](Convex::gap).
+    #[inline]
+    fn passes_by(&self, path: &Path, normal: Vec3d, height: f64, limit: f64) -> bool {
+        let (capsule, [a, b, c]) = (&path.start, self.corners);
+        let (height, bottom) = (max(height, 0.0), capsule.core_bottom(normal));
+        let Some(edge) = self.edge_outside(bottom) else { return false };
+        let [from, to] = [[a, b], [b, c], [c, a]][edge];
+        let outward = (to - from).cross(self.front);
+        let beyond = outward.dot(bottom - from) / outward.length_squared();
+        // The whole triangle is behind any plane through that edge which faces up and out.
+        let away = normal * height + outward * max(beyond, 0.0);
+        let least = away.dot(capsule.centre - from) - capsule.core_reach(away)
+            + min(away.dot(path.delta) * limit, 0.0);
+        let clear = capsule.radius + 2.0 * TOUCH;
+        least > 0.0 && least * least > clear * clear * away.length_squared()
+    }
+
     /// For a core that passes through, or is so near that rounding hides which edge is nearest.
     #[cold]
     fn gap_by_every_edge(&self, capsule: &Placed, through_face: Gap, outside: bool) -> Gap {
@@ -124,7 +142,8 @@ impl Convex for Triangle {
             return Approach::Miss;
         }
         if clearance <= TOUCH {
-            return Approach::FreeUntil(0.0);
+            let passes = self.passes_by(path, normal, height, limit);
+            return if passes { Approach::Miss } else { Approach::FreeUntil(0.0) };
         }
         let fraction = clearance / -rise;
         if fraction > limit {

@@ -42,7 +42,9 @@ impl Shortlist {
     /// Shows the seeker each item whose box a moving shape may meet within its limit.
     #[inline]
     pub fn seek(&self, shape: &Rounded, seeker: &mut impl Seeker) {
-        for node in self.in_use() {
+        let reach = &shape.reach();
+        // A long list is mostly out of one move's reach, and a box shows that at a third of the cost.
+        for node in self.in_use().iter().filter(|node| !node.reaching(reach).is_empty()) {
             let (neared, entries) = node.neared_by(shape, seeker.limit());
             for lane in neared & node.leaves() {
                 if entries[lane] <= seeker.limit() {
