@@ -114,7 +114,10 @@ impl Table {
         self.words.clear();
     }
 
+    /// It takes the other's spare room too, so that a copy allocates only after the original has.
     pub fn copy_from(&mut self, other: &Self) {
-        self.words.clone_from(&other.words);
+        self.words.clear();
+        self.words.reserve_exact(other.words.capacity());
+        self.words.extend_from_slice(&other.words);
     }
 }
