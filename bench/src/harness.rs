@@ -9,6 +9,7 @@ const ROUNDS: usize = 9;
 pub type Contender<'a> = Box<dyn FnMut(usize) + 'a>;
 
 /// One workload's result.
+#[derive(Clone)]
 pub struct Outcome {
     pub name: String,
     /// What was done, and where.

@@ -1,6 +1,9 @@
 //! Times Fairshot beside Rapier and Parry: the same work, on one thread, in one run.
 
+mod crowd;
+mod game;
 mod harness;
+mod projectiles;
 mod queries;
 mod report;
 
@@ -8,6 +11,7 @@ use std::error::Error;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
@@ -21,7 +25,7 @@ struct Options {
     /// Print one JSON object instead of a table
     #[arg(long)]
     json: bool,
-    /// A level for the query workloads; repeat it for more [default: the built-in arena]
+    /// A level to run on; repeat it for more [default: the built-in arena]
     ///
     /// Results on the first level have plain names. Those on the others end in `@FILE`.
     #[arg(long, value_name = "FILE")]
@@ -37,8 +41,21 @@ impl Options {
     }
 }
 
+/// Times one workload on a level, which has this name.
+type Run = Box<dyn Fn(&Arc<Level>, &str) -> Result<Outcome, Box<dyn Error>>>;
+
+fn workloads() -> Vec<(&'static str, Run)> {
+    let mut all = Vec::<(_, Run)>::new();
+    for workload in queries::WORKLOADS {
+        all.push((workload.name, Box::new(move |level, scene| Ok(workload.run(level, scene)?))));
+    }
+    all.push(("crowd_tick", Box::new(crowd::run)));
+    all.push(("projectiles", Box::new(projectiles::run)));
+    all
+}
+
 fn workload_names() -> impl Iterator<Item = &'static str> {
-    queries::WORKLOADS.iter().map(|workload| workload.name)
+    workloads().into_iter().map(|(name, _)| name)
 }
 
 fn main() -> ExitCode {
@@ -55,29 +72,34 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     if cfg!(debug_assertions) {
         eprintln!("warning: these times mean nothing without --release");
     }
-    let outcomes = run_queries(options)?;
+    let mut outcomes = run_workloads(options)?;
+    // The headline tick is the crowd's, on the first level.
+    let tick = outcomes.iter().find(|outcome| options.json && outcome.name == "crowd_tick");
+    outcomes.extend(tick.cloned().map(|tick| Outcome { name: "tick".to_owned(), ..tick }));
     let text = if options.json { report::json(&outcomes) } else { report::table(&outcomes) };
     writeln!(std::io::stdout(), "{text}")?;
     match outcomes.iter().find(|outcome| !outcome.same_work) {
-        Some(outcome) => Err(format!("the peer did other work in {}", outcome.name).into()),
+        Some(outcome) => {
+            Err(format!("the evidence does not show the same work in {}", outcome.name).into())
+        }
         None => Ok(()),
     }
 }
 
-fn run_queries(options: &Options) -> Result<Vec<Outcome>, Box<dyn Error>> {
+fn run_workloads(options: &Options) -> Result<Vec<Outcome>, Box<dyn Error>> {
     let mut levels = Vec::new();
     for path in &options.map {
-        levels.push((path.display().to_string(), Level::load(path)?));
+        levels.push((path.display().to_string(), Arc::new(Level::load(path)?)));
     }
     if levels.is_empty() {
-        levels.push(("the built-in arena".to_owned(), Level::arena()));
+        levels.push(("the built-in arena".to_owned(), Arc::new(Level::arena())));
     }
 
     let mut outcomes = Vec::new();
     for (index, (scene, level)) in levels.iter().enumerate() {
-        for workload in queries::WORKLOADS.iter().filter(|workload| options.wants(workload.name)) {
-            eprintln!("timing {} on {scene}", workload.name);
-            let mut outcome = workload.run(level, scene)?;
+        for (name, run) in workloads().iter().filter(|(name, _)| options.wants(name)) {
+            eprintln!("timing {name} on {scene}");
+            let mut outcome = run(level, scene)?;
             if index > 0 {
                 outcome.name = format!("{}@{}", outcome.name, short_name(options, index));
             }

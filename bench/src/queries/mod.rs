@@ -1,6 +1,6 @@
 //! Rays and sweeps against a level, beside Parry.
 
-mod parry;
+pub mod parry;
 mod tally;
 mod workloads;
 
@@ -11,7 +11,7 @@ use fairshot::level::Level;
 use self::parry::ParryLevel;
 use self::tally::{Stop, Tally};
 use self::workloads::Query;
-pub use self::workloads::{WORKLOADS, Workload};
+pub use self::workloads::{RAY, WORKLOADS, Workload, heading};
 use crate::harness::{Contender, Outcome, race};
 
 /// Enough different queries that the branch predictor cannot learn them.

@@ -13,7 +13,7 @@ use super::workloads::Query;
 
 pub struct ParryLevel {
     pub name: &'static str,
-    shape: SharedShape,
+    pub shape: SharedShape,
 }
 
 impl ParryLevel {
@@ -73,7 +73,7 @@ pub fn motion(query: &Query) -> Ray {
     Ray::new(vector(query.from), Vector::from_array(query.delta.into()))
 }
 
-fn vector(position: Position) -> Vector {
+pub fn vector(position: Position) -> Vector {
     Vector::from_array(position.metres().map(|part| part as f32))
 }
 

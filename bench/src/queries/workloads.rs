@@ -34,15 +34,17 @@ pub struct Workload {
     query: fn(Position, &mut Pcg64Mcg) -> Query,
 }
 
+pub const RAY: Workload = Workload {
+    name: "ray",
+    about: "a 100 m ray from a character's eyes, in any direction",
+    radius: 0.0,
+    height: 0.0,
+    layers: Layers::SHOTS,
+    query: |centre, random| Query { from: centre + TO_EYES, delta: direction(random) * 100.0 },
+};
+
 pub const WORKLOADS: [Workload; 4] = [
-    Workload {
-        name: "ray",
-        about: "a 100 m ray from a character's eyes, in any direction",
-        radius: 0.0,
-        height: 0.0,
-        layers: Layers::SHOTS,
-        query: |centre, random| Query { from: centre + TO_EYES, delta: direction(random) * 100.0 },
-    },
+    RAY,
     Workload {
         name: "capsule_sweep",
         about: "a standing character swept 0.1 to 5 m, in any direction",
@@ -116,7 +118,7 @@ fn hop(level: &Level, centre: Position, random: &mut Pcg64Mcg) -> Option<Positio
     (floor.y > 0.7 && clear).then_some(landing)
 }
 
-fn heading(random: &mut Pcg64Mcg) -> Vec3 {
+pub fn heading(random: &mut Pcg64Mcg) -> Vec3 {
     let (x, z) = random.random_range(0.0..TAU).sin_cos();
     Vec3::new(x, 0.0, z)
 }
