@@ -8,6 +8,7 @@
 // Lets the derive macro name this crate from within it.
 extern crate self as fairshot;
 
+pub mod bodies;
 pub mod client;
 pub mod combat;
 pub mod deathmatch;

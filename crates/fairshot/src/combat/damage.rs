@@ -77,6 +77,8 @@ pub enum Cause {
     Hazard,
     /// Falling out of the level. The amount is `f32::MAX`, every tick.
     OutOfWorld,
+    /// A vehicle ran into it. The blame is the driver's, or else the vehicle's.
+    Ram,
     /// The game's own, with a number of its choosing.
     Game(u16),
 }

@@ -1,6 +1,6 @@
 use super::draft::{BlockedPlace, Draft};
 use super::error::Place;
-use super::{Level, LevelError, Spawn, Trigger, limits};
+use super::{Level, LevelError, Route, Spawn, Trigger, limits};
 use crate::geometry::{Hull, Surface};
 use crate::math::{Angle, Position, Quat, Vec3};
 
@@ -81,6 +81,15 @@ impl LevelBuilder {
     pub fn trigger(&mut self, centre: Position, half_extents: Vec3, trigger: Trigger) -> &mut Self {
         self.add("trigger", |draft, place| {
             draft.add_trigger(centre, Hull::cuboid(check_size(half_extents)?), trigger, place)
+        })
+    }
+
+    /// Adds a box that moves, and carries what is on it: a lift, a door or a platform.
+    pub fn mover(&mut self, centre: Position, half_extents: Vec3, route: Route) -> &mut Self {
+        let surface = self.surface;
+        self.add("mover", |draft, _| {
+            draft.source.brushes += 1;
+            draft.add_mover(vec![(centre, Hull::cuboid(check_size(half_extents)?), surface)], route)
         })
     }
 

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::error::{Place, Warnings};
 use super::trigger::{Triggers, Volume};
-use super::{Level, LevelError, SourceCounts, Spawn, Trigger, limits, spawning};
+use super::{Level, LevelError, Mover, Route, SourceCounts, Spawn, Trigger, limits, spawning};
 use crate::geometry::{Hull, Primitive, StaticGeometry, Surface};
 use crate::math::Position;
 
@@ -13,6 +13,7 @@ pub(super) struct Draft {
     solids: Vec<(Primitive, Surface)>,
     volumes: Vec<(Volume, Place)>,
     spawns: Vec<(Spawn, Place)>,
+    movers: Vec<Mover>,
     materials: BTreeMap<String, u16>,
     pub(super) warnings: Warnings,
     pub(super) source: SourceCounts,
@@ -60,6 +61,17 @@ impl Draft {
         self.add_solid(Primitive::Triangle(corners), surface)
     }
 
+    pub(super) fn add_mover(
+        &mut self,
+        hulls: Vec<(Position, Hull, Surface)>,
+        route: Route,
+    ) -> Result<(), String> {
+        limits::room_for_one_more(self.movers.len(), limits::MOVERS, "lifts, doors and platforms")?;
+        hulls.iter().try_for_each(|(anchor, hull, _)| check_reach(*anchor, hull))?;
+        self.movers.push(Mover::new(hulls, route)?);
+        Ok(())
+    }
+
     pub(super) fn add_trigger(
         &mut self,
         anchor: Position,
@@ -82,11 +94,12 @@ impl Draft {
     }
 
     pub(super) fn finish(self, blocked: BlockedPlace) -> Result<Level, LevelError> {
-        let Self { solids, volumes, spawns, materials, mut warnings, source } = self;
+        let Self { solids, volumes, spawns, movers, materials, mut warnings, source } = self;
         let mut level = Level {
             geometry: StaticGeometry::new(solids),
             triggers: Triggers::default(),
             spawns: Vec::new(),
+            movers,
             materials: names_by_id(materials),
             warnings: Vec::new(),
             source,

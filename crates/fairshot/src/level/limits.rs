@@ -12,6 +12,8 @@ pub(super) const FILE_BYTES: u64 = 512 << 20;
 pub(super) const PRIMITIVES: usize = 4_000_000;
 /// Each trigger volume adds a little to every character's tick.
 pub(super) const TRIGGERS: usize = 16_384;
+/// Every door looks at every character on each tick.
+pub(crate) const MOVERS: usize = 1_024;
 /// Every respawn weighs every spawn.
 pub(super) const SPAWNS: usize = 4_096;
 

@@ -28,6 +28,7 @@ mod limits;
 mod load;
 #[cfg(feature = "map")]
 mod map;
+mod mover;
 mod solid;
 mod spawning;
 mod trigger;
@@ -37,8 +38,10 @@ use std::fmt;
 
 pub use self::builder::LevelBuilder;
 pub use self::error::LevelError;
+pub(crate) use self::limits::MOVERS as MAX_MOVERS;
 #[cfg(any(feature = "gltf", feature = "map"))]
 pub use self::load::LevelLoader;
+pub use self::mover::{Cue, Mover, Route};
 pub use self::solid::Solid;
 pub use self::trigger::Trigger;
 use self::trigger::Triggers;
@@ -50,6 +53,7 @@ pub struct Level {
     geometry: StaticGeometry,
     triggers: Triggers,
     spawns: Vec<Spawn>,
+    movers: Vec<Mover>,
     materials: Vec<String>,
     warnings: Vec<String>,
     source: SourceCounts,
@@ -100,6 +104,12 @@ impl Level {
     /// The places to start. There is always at least one.
     pub fn spawns(&self) -> &[Spawn] {
         &self.spawns
+    }
+
+    /// Its lifts, doors and platforms.
+    #[inline]
+    pub fn movers(&self) -> &[Mover] {
+        &self.movers
     }
 
     /// The lowest and the highest corner of a box around all that is solid.

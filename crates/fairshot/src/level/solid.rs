@@ -4,7 +4,7 @@ use crate::math::Position;
 /// One convex piece of a level: a hull or a triangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Solid<'level> {
-    pub(super) primitive: PrimitiveRef<'level>,
+    pub(crate) primitive: PrimitiveRef<'level>,
     pub(super) surface: Surface,
 }
 

@@ -1,7 +1,7 @@
 use crate::geometry::Capsule;
 use crate::math::{Vec3, round};
 use crate::schema::{Fields, SchemaError};
-use crate::world::within;
+use crate::world::{EntityId, within};
 
 const CROUCH_STEP: f32 = 1.0 / 256.0;
 
@@ -26,6 +26,16 @@ pub struct Character {
     pub profile: u8,
     /// The jump button has been down since the last jump.
     pub(crate) jump_spent: bool,
+    /// The same for getting into or out of a vehicle.
+    pub(crate) interact_spent: bool,
+    /// The collider that it stands on, and is carried by.
+    pub(crate) support: Option<EntityId>,
+    /// A collider is pressing it against something that does not give way.
+    pub(crate) pinned: bool,
+    /// The ticks until it has control again.
+    pub(crate) knocked_down: u8,
+    /// Its seat in its parent, counted from 1.
+    pub(crate) seat: u8,
 }
 
 impl Character {
@@ -35,6 +45,11 @@ impl Character {
     /// The crouch that will be stored, so that headroom is checked for exactly that height.
     pub(super) fn round_crouch(crouch: f32) -> f32 {
         round(crouch / CROUCH_STEP) as f32 * CROUCH_STEP
+    }
+
+    /// Whether a vehicle has just hit it, so that it cannot steer or jump.
+    pub fn is_knocked_down(&self) -> bool {
+        self.knocked_down > 0
     }
 
     /// Adds to the velocity, and leaves the ground if that is upwards.

@@ -1,6 +1,6 @@
 //! Moving on the ground: slopes, walls, steps, and keeping the feet down.
 
-use super::mover::Mover;
+use super::mover::{Mover, Touch};
 use super::planes::Planes;
 use super::tolerance::{LEDGE_HEIGHT, LEDGE_INSET, LIFT, MAX_SLIDES, MIN_STEP_REACH, PERCH};
 use crate::geometry::{Capsule, Contact, Sweep};
@@ -38,16 +38,17 @@ impl Mover<'_> {
         for _ in 0..MAX_SLIDES {
             let flat = walls.clip(wanted) + walls.lift();
             let rise = ramp.map_or(0.0, |ramp| max(-flat.dot(ramp) / ramp.y, 0.0) + LIFT);
-            let Some(contact) = self.advance(flat + Vec3::Y * rise) else { break };
+            let Some(touch) = self.advance(flat + Vec3::Y * rise) else { break };
+            let contact = touch.contact;
             wanted *= 1.0 - contact.fraction;
             if contact.normal.y >= self.walkable {
                 ramp = Some(contact.normal);
             } else if let Some(wall) = contact.normal.flat().normalized() {
-                walls.add(wall);
+                walls.add(wall, touch.yields());
             } else {
                 // A ramp has met a level ceiling: the way up is the way that is blocked.
                 let Some(downhill) = ramp.and_then(|ramp| ramp.flat().normalized()) else { break };
-                walls.add(downhill);
+                walls.add(downhill, false);
             }
         }
         walls
@@ -68,10 +69,11 @@ impl Mover<'_> {
 
     /// Moves down onto ground within `reach`, if there is any.
     fn settle(&mut self, reach: f32, heading: Vec3) -> Option<Contact> {
-        let contact = self.sweep(-Vec3::Y * reach)?;
+        let Touch { contact, obstacle } = self.sweep(-Vec3::Y * reach)?;
         let climbing = heading.dot(contact.normal) < 0.0;
         self.is_ground(&contact, if climbing { 0.0 } else { PERCH }).then(|| {
             self.centre.y += LIFT - reach * contact.fraction;
+            self.support = obstacle.map(|obstacle| obstacle.id);
             contact
         })
     }
@@ -93,8 +95,8 @@ impl Mover<'_> {
             start: contact.point - outward * LEDGE_INSET + Vec3::Y * LEDGE_HEIGHT,
             delta: Vec3::Y * (-2.0 * LEDGE_HEIGHT),
         };
-        self.nearby
-            .sweep(self.geometry, &feeler)
-            .is_some_and(|(top, _)| top.fraction > 0.0 && top.normal.y >= self.walkable)
+        self.cast(&feeler).is_some_and(|Touch { contact: top, .. }| {
+            top.fraction > 0.0 && top.normal.y >= self.walkable
+        })
     }
 }

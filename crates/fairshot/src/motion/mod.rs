@@ -12,51 +12,50 @@ mod walker;
 
 pub use character::{Character, Profile};
 use crowd::Crowd;
-use walker::Walker;
+use walker::{Surroundings, Walker};
 
-use crate::geometry::Nearby;
-use crate::world::{Role, World};
+use crate::bodies::{Bodies, Pusher};
+use crate::world::World;
 
 /// The movement phase of a tick, with its scratch memory.
 #[derive(Default)]
 pub(crate) struct Motion {
     walkers: Vec<Walker>,
     crowd: Crowd,
-    nearby: Nearby,
+    /// The walkers that are simulated, as the bodies see them.
+    pushers: Vec<Pusher>,
+    surroundings: Surroundings,
 }
 
 impl Motion {
+    /// Works out where each character means to go, and returns those that bodies must meet.
+    pub fn steer_characters(&mut self, world: &World<'_>) -> &mut [Pusher] {
+        let scope = world.scope();
+        self.walkers.clear();
+        self.pushers.clear();
+        for entity in world.with::<Character>() {
+            let Some(mut walker) = Walker::read(entity) else { continue };
+            walker.simulated = scope.holds(entity, walker.feet());
+            if walker.simulated {
+                steering::steer(&mut walker, world.rules);
+                self.pushers.push(walker.pusher(world.rules));
+            }
+            self.walkers.push(walker);
+        }
+        &mut self.pushers
+    }
+
     /// The crowd acts on where everyone means to go, before anyone moves. So its push and the
     /// character's own step are one sweep, and no crowd can press anyone through a wall.
-    pub fn move_characters(&mut self, world: &mut World<'_>) {
-        self.gather_walkers(world);
+    pub fn move_characters(&mut self, world: &mut World<'_>, bodies: &mut Bodies) {
+        let simulated = self.walkers.iter_mut().filter(|walker| walker.simulated);
+        simulated.zip(&self.pushers).for_each(|(walker, pusher)| walker.yield_to(pusher));
         self.crowd.relax(&mut self.walkers, world.rules);
         for walker in self.walkers.iter_mut().filter(|walker| walker.simulated) {
-            walker.advance(world, &mut self.nearby);
+            walker.advance(world, bodies, &mut self.surroundings);
         }
         for walker in self.walkers.iter().filter(|walker| walker.simulated) {
             triggers::touch(world, walker);
-        }
-    }
-
-    fn gather_walkers(&mut self, world: &World<'_>) {
-        let neighbourhood = match world.role {
-            Role::Server => None,
-            Role::Client { player, radius } => {
-                let centre = world.viewpoint(player).and_then(|it| world.pose(it.id()));
-                Some((player, centre.unwrap_or_default().position, radius))
-            }
-        };
-        self.walkers.clear();
-        for entity in world.with::<Character>() {
-            let Some(mut walker) = Walker::read(entity) else { continue };
-            walker.simulated = neighbourhood.is_none_or(|(player, centre, radius)| {
-                entity.owner() == Some(player) || (walker.feet() - centre).length() < radius
-            });
-            if walker.simulated {
-                steering::steer(&mut walker, world.rules);
-            }
-            self.walkers.push(walker);
         }
     }
 }

@@ -5,18 +5,41 @@ use crate::math::Vec3;
 
 /// The surfaces that one move has run into, by their normals.
 #[derive(Default)]
-pub(super) struct Planes(ArrayVec<Vec3, MAX_SLIDES>);
+pub(super) struct Planes {
+    normals: ArrayVec<Vec3, MAX_SLIDES>,
+    /// A bit for each that belongs to a body.
+    yielding: u8,
+}
 
 impl Planes {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.normals.is_empty()
     }
 
-    pub fn add(&mut self, normal: Vec3) {
-        match self.0.iter_mut().find(|known| known.dot(normal) > SAME_PLANE) {
-            Some(known) => *known = normal,
-            None => self.0.push(normal),
+    pub fn add(&mut self, normal: Vec3, yields: bool) {
+        let known = self.normals.iter().position(|known| known.dot(normal) > SAME_PLANE);
+        let index = known.unwrap_or(self.normals.len());
+        match known {
+            Some(known) => self.normals[known] = normal,
+            None => self.normals.push(normal),
         }
+        self.yielding = self.yielding & !(1 << index) | u8::from(yields) << index;
+    }
+
+    /// Whether any is more than a body.
+    pub fn has_firm(&self) -> bool {
+        (self.yielding.count_ones() as usize) < self.normals.len()
+    }
+
+    /// What is left of a velocity. Bodies have had their say about it already, and stopping dead
+    /// at one that is being pushed would make the push stutter.
+    pub fn clip_velocity(&self, velocity: Vec3) -> Vec3 {
+        if self.yielding == 0 {
+            return self.clip(velocity);
+        }
+        let firm =
+            self.normals.iter().enumerate().filter(|(index, _)| self.yielding >> index & 1 == 0);
+        Self { normals: firm.map(|(_, normal)| *normal).collect(), yielding: 0 }.clip(velocity)
     }
 
     /// What is left of `motion` if it may go into none of the planes: all of it, a slide along
@@ -26,10 +49,10 @@ impl Planes {
             return motion;
         }
         let slack = -GRAZE * motion.length();
-        let is_free = |slide: &Vec3| self.0.iter().all(|normal| slide.dot(*normal) >= slack);
-        let faces = self.0.iter().filter(|normal| motion.dot(**normal) < 0.0);
-        let creases = self.0.iter().enumerate().flat_map(|(index, first)| {
-            self.0[..index].iter().filter_map(|second| first.cross(*second).normalized())
+        let is_free = |slide: &Vec3| self.normals.iter().all(|normal| slide.dot(*normal) >= slack);
+        let faces = self.normals.iter().filter(|normal| motion.dot(**normal) < 0.0);
+        let creases = self.normals.iter().enumerate().flat_map(|(index, first)| {
+            self.normals[..index].iter().filter_map(|second| first.cross(*second).normalized())
         });
         std::iter::once(motion)
             .chain(faces.map(|normal| motion.along_plane(*normal)))
@@ -40,6 +63,6 @@ impl Planes {
 
     /// A small move away from all the planes at once.
     pub fn lift(&self) -> Vec3 {
-        self.0.iter().fold(Vec3::ZERO, |sum, normal| sum + *normal) * LIFT
+        self.normals.iter().fold(Vec3::ZERO, |sum, normal| sum + *normal) * LIFT
     }
 }

@@ -1,5 +1,6 @@
 //! From controls to velocity, before anything is in the way.
 
+use super::tolerance::SKID;
 use super::walker::Walker;
 use super::{Character, Profile};
 use crate::math::{Vec3, max};
@@ -9,12 +10,17 @@ use crate::world::{Controls, Rules};
 pub(super) fn steer(walker: &mut Walker, rules: &Rules) {
     let Walker { character, controls, .. } = walker;
     let (profile, dt) = (rules.profile(character), rules.tick_seconds());
+    let mut acceleration = profile.acceleration;
+    if character.is_knocked_down() {
+        character.knocked_down -= 1;
+        (*controls, acceleration) = (Controls { crouch: true, ..Controls::default() }, SKID);
+    }
     let heading = heading(controls);
     let speed = top_speed(character, controls, profile);
     let flat = character.velocity.flat();
 
     let flat = if character.grounded {
-        flat + (heading * speed - flat).limited(profile.acceleration * dt)
+        flat + (heading * speed - flat).limited(acceleration * dt)
     } else {
         // Steering may turn momentum from a blast or a jump pad, but never adds to it.
         (flat + heading * (profile.air_acceleration * dt)).limited(max(speed, flat.length()))

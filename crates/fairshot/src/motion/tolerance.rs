@@ -46,5 +46,11 @@ pub(super) const MAX_PUSH_SPEED: f32 = 12.0;
 /// How far apart two characters can be and still be pushed together within the tick, in metres.
 pub(super) const CROWD_MARGIN: f32 = 0.15;
 
+/// A character that cannot get further out of a collider than this is pinned, in metres.
+pub(super) const PINNED_DEPTH: f32 = 0.005;
+
+/// How hard a character that is knocked down is slowed by the ground, in m/s².
+pub(super) const SKID: f32 = 15.0;
+
 /// How far below the level a character has fallen out of it, in metres.
 pub(super) const FALL_DEPTH: f32 = 30.0;

@@ -1,9 +1,11 @@
+use std::any::TypeId;
 use std::ops::Deref;
 
 use super::{
-    EntityId, Event, Header, History, Kind, MAX_ENTITY_WORDS, Message, Overflow, OverflowCause,
-    PlayerId, Record, Rules, State, Table, Tick, Transform, Warped,
+    Entity, EntityId, Event, Header, History, Kind, MAX_ENTITY_WORDS, Message, Overflow,
+    OverflowCause, PlayerId, Record, Rules, State, Table, Tick, Transform, Warped,
 };
+use crate::bodies::{self, Collider};
 use crate::combat::Damage;
 use crate::level::Level;
 use crate::math::{Angle, Dice, Position, Vec3, mix};
@@ -19,6 +21,29 @@ pub(crate) enum Role {
         player: PlayerId,
         radius: f32,
     },
+}
+
+/// What the side that runs a tick moves. `None` is everything.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope(Option<Neighbourhood>);
+
+#[derive(Clone, Copy)]
+struct Neighbourhood {
+    player: PlayerId,
+    ride: Option<EntityId>,
+    centre: Position,
+    radius: f32,
+}
+
+impl Scope {
+    #[inline]
+    pub fn holds(&self, entity: Entity<'_>, position: Position) -> bool {
+        self.0.is_none_or(|Neighbourhood { player, ride, centre, radius }| {
+            entity.owner() == Some(player)
+                || ride == Some(entity.id())
+                || (position - centre).length() < radius
+        })
+    }
 }
 
 /// A tick in progress, as [`Hooks`](super::Hooks) see it. Read it as the [`State`] that it wraps.
@@ -84,8 +109,17 @@ impl<'a> World<'a> {
     /// A value out of range is clamped, and reported by an [`Overflow`].
     #[inline]
     pub fn set<T: Fields>(&mut self, id: EntityId, value: &T) {
+        let disturbs = [TypeId::of::<Transform>(), TypeId::of::<Collider>()]
+            .contains(&TypeId::of::<T>())
+            && self.rules.kinds.get(id.kind().index()).is_some_and(|kind| kind.has::<Collider>());
+        if disturbs {
+            bodies::disturb(self, id);
+        }
         if self.state.part_mut::<T>(id).is_some_and(|words| !value.write(words)) {
             self.emit(id, &Overflow { cause: OverflowCause::Range });
+        }
+        if disturbs {
+            bodies::disturb(self, id);
         }
     }
 
@@ -125,10 +159,10 @@ impl<'a> World<'a> {
     /// Creates an entity with every field at zero. It belongs to whoever owns `cause`, and takes
     /// its id from it, so that the owner's prediction gets the same id as the server.
     ///
-    /// At the kind's limit it gives `None`, and reports an [`Overflow`]. Players and projectiles
-    /// cannot be made this way.
+    /// At the kind's limit it gives `None`, and reports an [`Overflow`]. Players, projectiles
+    /// and movers cannot be made this way.
     pub fn spawn(&mut self, kind: Kind, cause: Option<EntityId>) -> Option<EntityId> {
-        if matches!(kind, Kind::PLAYER | Kind::PROJECTILE) {
+        if matches!(kind, Kind::PLAYER | Kind::PROJECTILE | Kind::MOVER) {
             return None;
         }
         let owner = cause.and_then(|cause| self.entity(cause)?.owner());
@@ -142,6 +176,7 @@ impl<'a> World<'a> {
 
     /// Removes an entity. The match's entity stays, and so does a player's until they leave.
     pub fn despawn(&mut self, id: EntityId) {
+        bodies::release(self, id);
         if !matches!(id.kind(), Kind::PLAYER | Kind::MATCH)
             && let Some(table) = self.state.tables.get_mut(id.kind().index())
             && let Ok(index) = table.search(id)
@@ -157,7 +192,7 @@ impl<'a> World<'a> {
             transform.parent = None;
             transform.warps = transform.warps.wrapping_add(1);
         });
-        self.update(id, |character: &mut Character| character.grounded = false);
+        self.update(id, |it: &mut Character| (it.grounded, it.support) = (false, None));
         self.emit(id, &Warped { yaw });
     }
 
@@ -169,6 +204,7 @@ impl<'a> World<'a> {
             character.life = character.life.wrapping_add(1);
             character.velocity = Vec3::ZERO;
             character.crouch = 0.0;
+            character.knocked_down = 0;
         });
     }
 
@@ -203,6 +239,14 @@ impl<'a> World<'a> {
         };
         let owner = self.entity(source).and_then(|entity| entity.owner());
         self.events.push(Event { tick: self.tick, cause_tick, ordinal, source, owner, message });
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        let Role::Client { player, radius } = self.role else { return Scope(None) };
+        let view = self.viewpoint(player);
+        let centre = view.and_then(|view| self.pose_of(view)).unwrap_or_default().position;
+        let ride = view.and_then(|view| view.get::<Transform>()?.parent);
+        Scope(Some(Neighbourhood { player, ride, centre, radius }))
     }
 
     /// Adds a blank entity with the first free id from `wanted` on.

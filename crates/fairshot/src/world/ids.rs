@@ -54,6 +54,8 @@ impl Kind {
     pub const PROJECTILE: Self = Self(1);
     /// The one entity, [`EntityId::MATCH`], that holds what belongs to the whole match.
     pub const MATCH: Self = Self(2);
+    /// A lift, door or platform of the level.
+    pub const MOVER: Self = Self(3);
     pub(crate) const LIMIT: usize = 1 << (u32::BITS - EntityId::SERIAL_BITS);
 
     #[inline]

@@ -18,12 +18,14 @@ pub struct Controls {
     /// Where the player looks.
     #[field(interpolate)]
     pub aim: Aim,
-    /// Jumps once for each press.
+    /// Jumps once for each press. In a vehicle it brakes.
     pub jump: bool,
     /// Crouches while held.
     pub crouch: bool,
     /// Runs faster while held.
     pub sprint: bool,
+    /// Gets into or out of a vehicle, once for each press.
+    pub interact: bool,
 }
 
 /// One player's input for one tick: the controls, then the game's own fields.

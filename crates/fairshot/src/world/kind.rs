@@ -1,5 +1,6 @@
 use super::parts::Header;
 use super::{Controls, Entity, Transform};
+use crate::bodies::{Body, Collider, Vehicle};
 use crate::combat::{Arms, Hitboxes, humanoid};
 use crate::motion::Character;
 use crate::schema::{Fields, Layout};
@@ -39,6 +40,22 @@ impl KindSpec {
             .with::<Character>()
             .with::<Arms>()
             .hitboxes(0.0, humanoid)
+    }
+
+    /// A kind that is solid and stays where it is put. It has a [`Transform`] and a [`Collider`].
+    /// Make one with [`World::place`](super::World::place).
+    pub fn collider(name: &str) -> Self {
+        Self::new(name).with::<Transform>().with::<Collider>()
+    }
+
+    /// A [`collider`](Self::collider) that is also a rigid [`Body`].
+    pub fn body(name: &str) -> Self {
+        Self::collider(name).with::<Body>()
+    }
+
+    /// A [`body`](Self::body) that is also a [`Vehicle`].
+    pub fn vehicle(name: &str) -> Self {
+        Self::body(name).with::<Vehicle>()
     }
 
     /// Gives every entity of the kind a `T`, which starts with all fields at zero.

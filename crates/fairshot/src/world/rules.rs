@@ -4,6 +4,7 @@ use super::{
     Controls, Hooks, Input, Kind, KindSpec, MAX_ENTITY_WORDS, MAX_MESSAGE_WORDS, MAX_PLAYERS,
     MessageType, Overflow, Player, Settings, Tick, Transform, Warped, within,
 };
+use crate::bodies::{Body, Collider, Lost, Model, ModelId, Transit, Vehicle};
 use crate::combat::{Fired, Impact, Refusal, Round};
 use crate::math::{Angle, round};
 use crate::motion::{Character, Profile};
@@ -27,6 +28,7 @@ pub struct Rules {
     pub(crate) events: Vec<MessageType>,
     pub(crate) commands: Vec<MessageType>,
     pub(crate) hooks: Vec<Box<dyn Hooks>>,
+    pub(crate) models: Vec<Model>,
     /// For each weapon, how far its barrel points above its sights.
     elevations: Vec<Angle>,
 }
@@ -38,6 +40,7 @@ impl Rules {
             KindSpec::new("player").with::<Player>().limit(MAX_PLAYERS),
             KindSpec::new("projectile").with::<Round>().limit(settings.max_projectiles),
             KindSpec::new("match").limit(1),
+            KindSpec::collider("mover").with::<Transit>().limit(crate::level::MAX_MOVERS),
         ];
         let events = vec![
             MessageType::of::<Fired>(Audience::All),
@@ -45,11 +48,12 @@ impl Rules {
             MessageType::of::<Refusal>(Audience::Owner),
             MessageType::of::<Warped>(Audience::Owner),
             MessageType::of::<Overflow>(Audience::Owner),
+            MessageType::of::<Lost>(Audience::All),
         ];
         let mut input = Layout::new("input");
         input.add::<Controls>();
-        let (commands, hooks, elevations) = Default::default();
-        RulesBuilder(Self { settings, kinds, input, events, commands, hooks, elevations })
+        let (commands, hooks, models, elevations) = Default::default();
+        RulesBuilder(Self { settings, kinds, input, events, commands, hooks, models, elevations })
     }
 
     /// The settings that the rules were built with.
@@ -67,6 +71,12 @@ impl Rules {
     #[inline]
     pub fn ticks(&self, seconds: f32) -> i32 {
         round(seconds * self.settings.tick_rate as f32)
+    }
+
+    /// A model that was registered with these rules.
+    #[inline]
+    pub fn model(&self, id: ModelId) -> Option<&Model> {
+        self.models.get(usize::from(id.0))
     }
 
     pub(crate) fn snapshot_interval(&self) -> i32 {
@@ -123,6 +133,12 @@ impl RulesBuilder {
         Kind((self.0.kinds.len() - 1) as u8)
     }
 
+    /// Adds a [`Model`], or a [`VehicleSpec`](crate::bodies::VehicleSpec). There may be 65,536.
+    pub fn model(&mut self, model: impl Into<Model>) -> ModelId {
+        self.0.models.push(model.into());
+        ModelId((self.0.models.len() - 1) as u16)
+    }
+
     /// Gives every entity of a kind that is already there a `T`, such as a score for each
     /// [`Kind::PLAYER`].
     ///
@@ -165,6 +181,8 @@ impl RulesBuilder {
         within("the number of kinds", rules.kinds.len(), 0..=Kind::LIMIT)?;
         check_layouts(rules.kinds.iter().map(|kind| &kind.layout), MAX_ENTITY_WORDS)?;
         rules.kinds.iter().try_for_each(check_kind)?;
+        within("the number of models", rules.models.len(), 0..=1 << u16::BITS)?;
+        rules.models.iter().try_for_each(|model| model.check(&rules.settings.weapons))?;
         for types in [&rules.events, &rules.commands] {
             within("the number of event or command types", types.len(), 0..=MAX_MESSAGE_TYPES)?;
             check_layouts(types.iter().map(|known| &known.layout), MAX_MESSAGE_WORDS)?;
@@ -195,11 +213,24 @@ fn check_layouts<'a>(
 fn check_kind(kind: &KindSpec) -> Result<(), SchemaError> {
     let name = &kind.layout.name;
     let lacks = |part: &str| Err(SchemaError(format!("\"{name}\" also needs {part}")));
-    if (kind.poser.is_some() || kind.has::<Character>()) && !kind.has::<Transform>() {
+    if (kind.poser.is_some() || kind.has::<Character>() || kind.has::<Collider>())
+        && !kind.has::<Transform>()
+    {
         return lacks("a Transform");
     }
     if kind.has::<Character>() && !kind.has::<Controls>() {
         return lacks("Controls");
+    }
+    if kind.has::<Body>() && !kind.has::<Collider>() {
+        return lacks("a Collider");
+    }
+    if kind.has::<Vehicle>() && !kind.has::<Body>() {
+        return lacks("a Body");
+    }
+    if kind.has::<Character>() && kind.has::<Collider>() {
+        return Err(SchemaError(format!(
+            "\"{name}\" is a character, so it cannot have a Collider"
+        )));
     }
     within(&format!("the limit of \"{name}\""), kind.limit, 1..=KindSpec::MAX_LIMIT)?;
     within(&format!("the hitbox reach of \"{name}\""), kind.hitbox_reach, 0.0..=1000.0)

@@ -25,6 +25,10 @@ pub struct Settings {
     /// The most projectiles in flight, up to 65,536. A shot that would pass it is refused.
     /// The default is 16,384.
     pub max_projectiles: usize,
+    /// What pulls bodies and vehicles down, from 0 to 100 m/s². The default is 9.81.
+    pub body_gravity: f32,
+    /// Whether bodies that have come to rest stop being simulated. The default is true.
+    pub body_sleep: bool,
 }
 
 impl Default for Settings {
@@ -37,6 +41,8 @@ impl Default for Settings {
             weapons: WeaponTable::presets(),
             air: Air::default(),
             max_projectiles: 16_384,
+            body_gravity: 9.81,
+            body_sleep: true,
         }
     }
 }
@@ -47,6 +53,7 @@ impl Settings {
         within("snapshot_rate", self.snapshot_rate, 10..=128)?;
         within("rewind_cap", self.rewind_cap, 0.0..=1.0)?;
         within("max_projectiles", self.max_projectiles, 1..=KindSpec::MAX_LIMIT)?;
+        within("body_gravity", self.body_gravity, 0.0..=100.0)?;
         within("the number of profiles", self.profiles.len(), 1..=256)?;
         within("the wind speed", self.air.wind.length(), 0.0..=100.0)?;
         within("the air density", self.air.density, 0.0..=10.0)?;

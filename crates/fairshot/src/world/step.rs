@@ -4,6 +4,7 @@ use super::{
     Action, Controls, EntityId, Event, History, Input, Kind, Player, Record, Role, State, Table,
     World,
 };
+use crate::bodies::{self, Bodies, BodyCounts, Collider, Seating};
 use crate::combat::Combat;
 use crate::level::Level;
 use crate::motion::Motion;
@@ -12,6 +13,8 @@ use crate::motion::Motion;
 pub struct Simulation {
     level: Arc<Level>,
     pub(crate) role: Role,
+    seating: Seating,
+    bodies: Bodies,
     motion: Motion,
     combat: Combat,
     events: Vec<Event>,
@@ -20,8 +23,8 @@ pub struct Simulation {
 impl Simulation {
     /// A simulation with the server's authority.
     pub fn new(level: Arc<Level>) -> Self {
-        let (motion, combat, events) = Default::default();
-        Self { level, role: Role::Server, motion, combat, events }
+        let (seating, bodies, motion, combat, events) = Default::default();
+        Self { level, role: Role::Server, seating, bodies, motion, combat, events }
     }
 
     /// The level.
@@ -51,12 +54,21 @@ impl Simulation {
         apply_controls(world);
         run_commands(world, &mut self.combat);
         rules.hooks.iter().for_each(|hooks| hooks.before_movement(world));
-        self.motion.move_characters(world);
+        self.seating.update(world);
+        let pushers = self.motion.steer_characters(world);
+        self.bodies.step(world, pushers);
+        self.motion.move_characters(world, &mut self.bodies);
+        self.bodies.report(world);
         rules.hooks.iter().for_each(|hooks| hooks.after_movement(world));
         self.combat.fly_projectiles(world);
         rules.hooks.iter().for_each(|hooks| hooks.end_tick(world));
 
         history.record(state);
+    }
+
+    /// What the last tick did for rigid bodies.
+    pub fn body_counts(&self) -> BodyCounts {
+        self.bodies.counts()
     }
 
     /// What happened in the last tick.
@@ -68,6 +80,7 @@ impl Simulation {
 fn start_match(world: &mut World<'_>) {
     if world.entity(EntityId::MATCH).is_none() {
         world.insert(EntityId::MATCH, None);
+        bodies::spawn_movers(world);
         world.rules.hooks.iter().for_each(|hooks| hooks.started(world));
     }
 }
@@ -76,6 +89,13 @@ fn remove_players(world: &mut World<'_>) {
     for &player in &world.record.leaves {
         if world.entity(player.entity()).is_some() {
             world.rules.hooks.iter().for_each(|hooks| hooks.left(world, player));
+            for (kind, _) in world.rules.kinds().filter(|(_, spec)| spec.has::<Collider>()) {
+                world.for_each(kind, |world, id| {
+                    if world.entity(id).is_some_and(|entity| entity.owner() == Some(player)) {
+                        bodies::release(world, id);
+                    }
+                });
+            }
             for table in &mut world.state.tables {
                 table.retain(|row| Table::owner_of(row) != Some(player));
             }

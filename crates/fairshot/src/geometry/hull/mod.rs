@@ -122,6 +122,28 @@ impl Hull {
         &self.edges
     }
 
+    pub(super) fn face_loop(&self, face: usize) -> &[u16] {
+        &self.loops[face]
+    }
+
+    /// Its centre and half extents, if it is a box along the axes.
+    #[inline]
+    pub(crate) fn as_cuboid(&self) -> Option<(Vec3, Vec3)> {
+        if self.loops.len() != 6 {
+            return None;
+        }
+        let (mut centre, mut half) = (Vec3d::ZERO, Vec3d::ZERO);
+        for face in 0..6 {
+            let Plane { normal, distance } = PlanePair::plane(&self.planes, face);
+            if normal.abs().dot([1.0; 3].into()) != 1.0 {
+                return None;
+            }
+            centre = centre + normal * (0.5 * distance);
+            half = half + normal.abs() * (0.5 * distance);
+        }
+        Some((centre.to_f32(), half.to_f32()))
+    }
+
     /// Its faces cut into triangles, anticlockwise from outside.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.loops.iter().flat_map(move |face| {

@@ -4,6 +4,7 @@
 //! textures and flags decide what it is made of.
 
 mod contents;
+mod movers;
 mod scanner;
 mod space;
 mod syntax;
@@ -112,6 +113,7 @@ impl<'map> Importer<'map> {
             }
             "misc_teleporter" => self.add_teleporter_pad(entity)?,
             class if class.starts_with("trigger_") => self.add_trigger(entity)?,
+            "func_plat" | "func_door" => self.add_mover(entity, index)?,
             class if class.starts_with("func_door") => {
                 self.draft.warnings.add(&entity.place, "left a door open");
             }
@@ -122,20 +124,27 @@ impl<'map> Importer<'map> {
     }
 
     fn add_brush(&mut self, brush: &Brush, tag: u32) -> Result<(), LevelError> {
+        let Some((anchor, hull, surface)) = self.solid(brush, tag)? else { return Ok(()) };
+        self.draft.add_hull(anchor, hull, surface).map_err(|cause| brush.place.error(cause))
+    }
+
+    /// A brush as a solid, if it is one. A harmful liquid is added as a trigger instead.
+    fn solid(
+        &mut self,
+        brush: &Brush,
+        tag: u32,
+    ) -> Result<Option<(Position, Hull, Surface)>, LevelError> {
         let layers = match Contents::of(brush) {
             Contents::Solid => Layers::SOLID,
             Contents::Clip => Layers::MOVEMENT,
-            Contents::Lava => return self.add_liquid(brush, LAVA),
-            Contents::Slime => return self.add_liquid(brush, SLIME),
-            Contents::Nothing => return Ok(()),
+            Contents::Lava => return self.add_liquid(brush, LAVA).map(|()| None),
+            Contents::Slime => return self.add_liquid(brush, SLIME).map(|()| None),
+            Contents::Nothing => return Ok(None),
         };
-        let Some((anchor, hull)) = self.hull(brush)? else { return Ok(()) };
+        let Some((anchor, hull)) = self.hull(brush)? else { return Ok(None) };
         let material = self.draft.material(&contents::main_texture(brush));
-        material
-            .and_then(|material| {
-                self.draft.add_hull(anchor, hull, Surface { layers, material, tag })
-            })
-            .map_err(|cause| brush.place.error(cause))
+        let material = material.map_err(|cause| brush.place.error(cause))?;
+        Ok(Some((anchor, hull, Surface { layers, material, tag })))
     }
 
     fn add_liquid(&mut self, brush: &Brush, harm: Trigger) -> Result<(), LevelError> {

@@ -1,0 +1,163 @@
+//! Finding the contacts of all that moves, which wakes what it touches.
+
+use super::contact::{Approach, Placed};
+use super::form::Form;
+use super::frame::Frame;
+use super::roster::Status;
+use super::solver::{GROUND, Material, Side};
+use super::tolerance::{MARGIN, SAME_SURFACE};
+use super::{Bodies, Model, movers};
+use crate::geometry::Layers;
+use crate::math::{Vec3, max, min};
+use crate::world::World;
+
+impl Bodies {
+    /// A body that is woken joins the end of the list, so a whole pile wakes within the tick.
+    pub(super) fn find_contacts(&mut self, world: &World<'_>) {
+        self.wake_around_attachments(world);
+        let mut next = 0;
+        while let Some(active) = self.roster.actives.get(next) {
+            let (index, mut neighbours) = (active.solid, std::mem::take(&mut self.neighbours));
+            self.roster.grid.find(&self.roster.grid.boxes[index], &mut neighbours);
+            neighbours.retain(|&other| self.can_meet(index, other as usize));
+            if let Some(model) = self.roster.model(world, index) {
+                for &other in &neighbours {
+                    self.meet_solid(world, next, model, other as usize);
+                }
+                self.meet_level(world, next, model);
+                self.roll(world, next, model, &neighbours);
+            } else {
+                neighbours
+                    .iter()
+                    .for_each(|&other| self.roster.wake(world, other as usize, &mut self.solver));
+            }
+            self.neighbours = neighbours;
+            next += 1;
+        }
+    }
+
+    /// A collider that is attached to something awake may move from under what rests on it.
+    fn wake_around_attachments(&mut self, world: &World<'_>) {
+        let Self { roster, solver, neighbours, .. } = self;
+        for index in 0..roster.solids.len() {
+            let Some(parent) = roster.solids[index].parent else { continue };
+            if roster.find(parent).is_none_or(|parent| roster.active(parent).is_some()) {
+                roster.grid.find(&roster.grid.boxes[index], neighbours);
+                neighbours.iter().for_each(|&other| roster.wake(world, other as usize, solver));
+            }
+        }
+    }
+
+    #[inline]
+    fn can_meet(&self, index: usize, other: usize) -> bool {
+        let (this, that) = (&self.roster.solids[index], &self.roster.solids[other]);
+        other != index && this.blocks && that.blocks && that.parent != Some(this.id)
+    }
+
+    fn meet_solid(&mut self, world: &World<'_>, active: usize, model: &Model, other: usize) {
+        let (this, that) = (&self.roster.actives[active], self.roster.active(other));
+        // Two bodies meet on the turn of the earlier.
+        if matches!(self.roster.solids[other].status, Status::Active(turn) if turn < active)
+            && that.is_some_and(|that| that.body.is_some())
+        {
+            return;
+        }
+        let Some(form) = self.roster.solids[other].form.form(world.rules, world.level) else {
+            return;
+        };
+        let (material, seam) = match form {
+            Form::Model(other) => {
+                (mixed(model.material, other.material), min(model.seam(), other.seam()))
+            }
+            Form::Mover(_) => (model.material, model.seam()),
+        };
+        let velocity = |rigid: usize| self.solver.rigids[rigid].velocity.linear;
+        let approach = Approach {
+            motion: (velocity(this.rigid) - velocity(that.map_or(GROUND, |it| it.rigid)))
+                * world.rules.tick_seconds(),
+            margin: MARGIN + this.swing + that.map_or(0.0, |that| that.swing),
+            seam,
+        };
+        let frame = self.roster.frame(other, this.start.position);
+        let body = Placed {
+            piece: model.piece(),
+            frame: Frame { rotation: this.rotation, origin: Vec3::ZERO },
+        };
+        let side = Side { body: this.rigid, centre: this.centre };
+        // A vehicle may stand on this body by its wheels alone.
+        if this.body.is_some_and(|body| body.rest == 0)
+            && matches!(form, Form::Model(it) if it.vehicle.is_some())
+        {
+            self.roster.wake(world, other, &mut self.solver);
+        }
+
+        form.each_piece(Layers::MOVEMENT, |piece, offset, _| {
+            let obstacle = Placed { piece, frame: frame.shifted(offset) };
+            let Some(patch) = self.narrow.collide(&obstacle, &body, &approach) else { return };
+            self.roster.wake(world, other, &mut self.solver);
+            let contact =
+                self.solver.touch([self.roster.side(other, &frame), side], &patch, material);
+            match (form, self.roster.solids[other].status) {
+                (Form::Mover(_), Status::Active(mover)) => {
+                    let mover = &mut self.roster.actives[mover];
+                    let velocity = self.solver.rigids[mover.rigid].velocity.linear;
+                    mover.blocked |= movers::crushes(
+                        velocity,
+                        patch.normal,
+                        -patch.least_gap(),
+                        approach.margin,
+                    );
+                }
+                (Form::Model(_), Status::Fixed) if model.vehicle.is_some() => {
+                    self.ram_collider(active, model, other, contact);
+                }
+                _ => {}
+            }
+        });
+    }
+
+    /// Gathers the level once, and makes one contact of all the primitives that form one surface.
+    fn meet_level(&mut self, world: &World<'_>, active: usize, model: &Model) {
+        let (this, geometry) = (&self.roster.actives[active], world.level.geometry());
+        let dt = world.rules.tick_seconds();
+        let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
+        let fall = world.rules.settings().body_gravity * dt * dt;
+        let approach = Approach { motion, margin: MARGIN + this.swing + fall, seam: model.seam() };
+        let half = Form::Model(model).half_extents(&this.rotation) + Vec3::splat(approach.margin);
+        let (low, high) = (motion.lowest(Vec3::ZERO) - half, motion.highest(Vec3::ZERO) + half);
+        geometry.gather(this.start.position, low, high, Layers::MOVEMENT, &mut self.nearby);
+
+        let body = Placed {
+            piece: model.piece(),
+            frame: Frame { rotation: this.rotation, origin: Vec3::ZERO },
+        };
+        self.surfaces.clear();
+        for (primitive, _) in self.nearby.primitives(geometry) {
+            let (piece, origin) = primitive.piece(this.start.position);
+            let obstacle = Placed { piece, frame: Frame::at(origin) };
+            let Some(patch) = self.narrow.collide(&obstacle, &body, &approach) else { continue };
+            match self
+                .surfaces
+                .iter_mut()
+                .find(|known| known.normal.dot(patch.normal) > SAME_SURFACE)
+            {
+                Some(known) => known.merge(&patch),
+                None => self.surfaces.push(patch),
+            }
+        }
+        let sides = [
+            Side { body: GROUND, centre: Vec3::ZERO },
+            Side { body: this.rigid, centre: this.centre },
+        ];
+        for patch in &self.surfaces {
+            self.solver.touch(sides, patch, model.material);
+        }
+    }
+}
+
+fn mixed(first: Material, second: Material) -> Material {
+    Material {
+        friction: (first.friction * second.friction).sqrt(),
+        restitution: max(first.restitution, second.restitution),
+    }
+}

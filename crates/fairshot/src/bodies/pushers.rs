@@ -1,0 +1,219 @@
+//! Characters among the bodies: pushing, being pushed, and weighing on what they stand on.
+
+use super::contact::{Patch, Point};
+use super::form::Form;
+use super::frame::Frame;
+use super::grid::Bounds;
+use super::roster::Status;
+use super::solver::{GROUND, Material, Rigid, Side};
+use super::tolerance::MARGIN;
+use super::{Bodies, Model, movers};
+use crate::geometry::{Capsule, Clearance, Layers};
+use crate::math::{Position, Vec3, max, min};
+use crate::world::{EntityId, World};
+
+/// Bodies are kept this far from a character, in metres: more than its own sweeps keep, so that
+/// those do not also stop at a crate that it is pushing.
+const CUSHION: f32 = 0.006;
+
+/// A contact whose normal has more of an upward or downward part than this is underfoot or overhead.
+const UPRIGHT: f32 = 0.7;
+
+/// The share of its leverage with which a character turns a body no heavier than itself. People
+/// push with two hands; one point would spin a crate away, and differently after every small error.
+const LEVERAGE: f32 = 0.2;
+
+/// A low body that comes faster than this, in metres a second, shoves a character's feet.
+const SHOVING_SPEED: f32 = 0.5;
+
+/// A character, as the bodies see it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pusher {
+    pub id: EntityId,
+    pub feet: Position,
+    pub shape: Capsule,
+    pub mass: f32,
+    /// It walks onto a body that is lower than this, and pushes a taller one.
+    pub step_height: f32,
+    /// What it means to move at, on top of being carried.
+    pub velocity: Vec3,
+    pub support: Option<EntityId>,
+    /// It has a wall behind it, and cannot give way.
+    pub pinned: bool,
+    pub outcome: Outcome,
+}
+
+/// What the bodies did to a character.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outcome {
+    /// Horizontal changes to its velocity, and to its move in this tick.
+    pub shove: Vec3,
+    pub shift: Vec3,
+    /// How far what it stands on took its feet.
+    pub carry: Vec3,
+    /// Its place in the solver, and the velocity that it had there.
+    rigid: Option<(usize, Vec3)>,
+}
+
+impl Pusher {
+    /// From its feet.
+    pub(super) fn centre(&self) -> Vec3 {
+        Vec3::Y * self.shape.half_extents().y
+    }
+}
+
+impl Bodies {
+    pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
+        let (dt, mut neighbours) =
+            (world.rules.tick_seconds(), std::mem::take(&mut self.neighbours));
+        for pusher in pushers {
+            let support = pusher.support.and_then(|id| self.roster.find(id));
+            let carried = support.map_or(Vec3::ZERO, |index| self.velocity_at(index, pusher.feet));
+            let velocity = pusher.velocity + carried;
+            let half = pusher.shape.half_extents() + Vec3::splat(MARGIN);
+            let bounds = Bounds::swept(pusher.feet + pusher.centre(), half, velocity * dt);
+            self.roster.grid.find(&bounds, &mut neighbours);
+            for index in neighbours.iter().map(|&index| index as usize) {
+                let solid = &self.roster.solids[index];
+                if !solid.blocks || matches!(solid.status, Status::Fixed | Status::Distant) {
+                    continue;
+                }
+                match solid.form.form(world.rules, world.level) {
+                    Some(Form::Model(model)) => {
+                        self.meet_character(world, pusher, velocity, index, model)
+                    }
+                    Some(form) if pusher.pinned => self.crush(pusher, index, form),
+                    _ => {}
+                }
+            }
+        }
+        self.neighbours = neighbours;
+    }
+
+    /// The velocity of the part of a solid that is at `point`.
+    pub(super) fn velocity_at(&self, index: usize, point: Position) -> Vec3 {
+        self.roster.active(index).map_or(Vec3::ZERO, |active| {
+            self.solver.rigids[active.rigid]
+                .velocity
+                .at(point - active.start.position - active.centre)
+        })
+    }
+
+    fn meet_character(
+        &mut self,
+        world: &World<'_>,
+        pusher: &mut Pusher,
+        velocity: Vec3,
+        index: usize,
+        model: &Model,
+    ) {
+        let dt = world.rules.tick_seconds();
+        let frame = self.roster.frame(index, pusher.feet);
+        let swing = self.roster.active(index).map_or(0.0, |active| active.swing);
+        let oncoming = self.velocity_at(index, self.roster.solids[index].pose.position);
+        let range = MARGIN + swing + (velocity - oncoming).length() * dt;
+        let Some(near) = clearance(pusher, model, &frame, range) else { return };
+        let Clearance { gap, normal, point } = near;
+        let oncoming = self.velocity_at(index, pusher.feet + point);
+
+        let stands = pusher.support == Some(self.roster.solids[index].id);
+        if stands || normal.y > UPRIGHT {
+            if pusher.velocity != Vec3::ZERO {
+                self.roster.wake(world, index, &mut self.solver);
+            }
+            if stands && self.roster.active(index).is_some() {
+                let rigid = self.enter(pusher, velocity);
+                let fall = world.rules.settings().body_gravity * dt;
+                self.solver.rigids[rigid].velocity.linear.y = oncoming.y - fall;
+                self.press(index, &frame, rigid, Vec3::Y, Point { at: point, gap: 0.0 });
+            }
+            return;
+        }
+        if normal.y < -UPRIGHT {
+            // A character does not sink under a load, and one that walks away must not leave it hanging.
+            self.roster.wake(world, index, &mut self.solver);
+            return self.press(
+                index,
+                &frame,
+                GROUND,
+                normal,
+                Point { at: point, gap: gap - CUSHION },
+            );
+        }
+
+        let slant = normal.flat().length();
+        let (normal, gap) = (normal.flat() / slant, (gap - CUSHION) / slant);
+        let top = frame.origin.y + Form::Model(model).half_extents(&frame.rotation).y;
+        let steps_over = top <= pusher.step_height && oncoming.dot(normal) < SHOVING_SPEED;
+        let closing = (oncoming - velocity).dot(normal);
+        let leans = near.normal.y < -0.1 && gap < MARGIN;
+        if steps_over || self.roster.active(index).is_none() && gap >= closing * dt && !leans {
+            return;
+        }
+        self.roster.wake(world, index, &mut self.solver);
+        if model.vehicle.is_some() && gap < closing * dt {
+            self.ram_character(index, pusher.id, min(closing, oncoming.dot(normal)));
+        }
+        // Level with the centre of mass, so that a pushed crate slides and does not trip.
+        let centre = self.roster.side(index, &frame).centre;
+        let leverage = min(LEVERAGE * max(model.mass / pusher.mass, 1.0), 1.0);
+        let at = centre + (point - centre).flat() * leverage;
+        let rigid = if pusher.pinned { GROUND } else { self.enter(pusher, velocity) };
+        self.press(index, &frame, rigid, normal, Point { at, gap });
+    }
+
+    /// The character's place in the solver.
+    fn enter(&mut self, pusher: &mut Pusher, velocity: Vec3) -> usize {
+        let add = || (self.solver.add(Rigid::particle(pusher.mass, velocity.flat())), velocity);
+        pusher.outcome.rigid.get_or_insert_with(add).0
+    }
+
+    /// Adds a contact with no friction. The normal is from the body toward the character.
+    fn press(&mut self, index: usize, frame: &Frame, character: usize, normal: Vec3, point: Point) {
+        let sides = [Side { body: character, centre: point.at }, self.roster.side(index, frame)];
+        self.solver.touch(sides, &Patch::single(-normal, Vec3::ZERO, point), Material::default());
+    }
+
+    fn crush(&mut self, pusher: &Pusher, index: usize, form: Form<'_>) {
+        let Status::Active(active) = self.roster.solids[index].status else { return };
+        let frame = self.roster.frame(index, pusher.feet);
+        let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
+        if let Some(overlap) = form.overlap(shape, centre, Layers::MOVEMENT) {
+            let mover = &mut self.roster.actives[active];
+            let velocity = self.solver.rigids[mover.rigid].velocity.linear;
+            mover.blocked |=
+                movers::crushes(velocity, frame.rotation * overlap.normal, overlap.depth, 0.0);
+        }
+    }
+
+    /// Tells each character what became of it, once the bodies are stored.
+    pub(super) fn answer(&self, pushers: &mut [Pusher]) {
+        for Pusher { feet, support, outcome, .. } in pushers {
+            if let Some((rigid, before)) = outcome.rigid {
+                let Rigid { velocity, travel, .. } = &self.solver.rigids[rigid];
+                outcome.shove = (velocity.linear - before).flat();
+                outcome.shift = (travel.linear - before * self.solver.dt).flat();
+            }
+            if let Some(index) = support.and_then(|id| self.roster.find(id))
+                && let Some(active) = self.roster.active(index)
+            {
+                let (now, arm) = (self.roster.solids[index].pose, *feet - active.start.position);
+                outcome.carry = now.position - active.start.position;
+                if now.rotation != active.start.rotation {
+                    outcome.carry += now.rotation * active.rotation.undo(arm) - arm;
+                }
+            }
+        }
+    }
+}
+
+/// How a character lies from a body, in the frame of its feet.
+fn clearance(pusher: &Pusher, model: &Model, frame: &Frame, range: f32) -> Option<Clearance> {
+    let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
+    let near = model.piece().clearance(shape, centre, range)?;
+    Some(Clearance {
+        normal: frame.rotation * near.normal,
+        point: frame.outward(near.point),
+        ..near
+    })
+}

@@ -1,0 +1,254 @@
+//! The solid entities of one tick. All are listed, and only those that move are unpacked.
+
+use super::form::{Form, FormId};
+use super::frame::{Frame, Matrix};
+use super::grid::{Bounds, Grid};
+use super::solver::{GROUND, Mobility, Rigid, Side, Solver, Twist};
+use super::tolerance::{MARGIN, MAX_SPEED, MAX_TURN};
+use super::{Body, Collider, Model, Shape, Vehicle, movers};
+use crate::geometry::Layers;
+use crate::math::{Position, Vec3};
+use crate::schema::Fields;
+use crate::world::{Entity, EntityId, Pose, Transform, World};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Status {
+    Fixed,
+    /// A body that this client does not predict. It stays as it is.
+    Distant,
+    Asleep,
+    /// With its index among the actives.
+    Active(usize),
+}
+
+pub(super) struct Solid {
+    pub id: EntityId,
+    /// Its index in its kind's table.
+    pub row: usize,
+    pub form: FormId,
+    /// At the start of the tick until it has been stored, and then at the end.
+    pub pose: Pose,
+    pub parent: Option<EntityId>,
+    pub status: Status,
+    /// Whether it stops characters and bodies.
+    pub blocks: bool,
+}
+
+/// A body that is awake, or a mover that is moving.
+pub(super) struct Active {
+    pub solid: usize,
+    pub rigid: usize,
+    pub start: Pose,
+    pub rotation: Matrix,
+    /// From its position to its centre of mass.
+    pub centre: Vec3,
+    /// How far turning can move its surface in the tick.
+    pub swing: f32,
+    /// As it was at the start of the tick, apart from its rest. `None` for a mover.
+    pub body: Option<Body>,
+    pub was_asleep: bool,
+    /// For a mover, that something could not get out of its way.
+    pub blocked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Roster {
+    /// In order of id, as are the grid's boxes.
+    pub solids: Vec<Solid>,
+    /// Those that start awake in order of id, and then those that they wake.
+    pub actives: Vec<Active>,
+    pub grid: Grid,
+    /// The furthest that anything moved beyond what its box in the grid allowed for.
+    pub overshoot: f32,
+}
+
+impl Roster {
+    pub fn survey(&mut self, world: &World<'_>, solver: &mut Solver) {
+        self.solids.clear();
+        self.actives.clear();
+        self.grid.boxes.clear();
+        self.overshoot = 0.0;
+        let scope = world.scope();
+        for (kind, spec) in world.rules.kinds() {
+            let layout = &spec.layout;
+            let (Some(_), Some(transform)) =
+                (layout.offset::<Collider>(), layout.offset::<Transform>())
+            else {
+                continue;
+            };
+            let (body, vehicle) = (layout.offset::<Body>(), layout.offset::<Vehicle>());
+            for (row, entity) in world.of_kind(kind).enumerate() {
+                let transform = Transform::read(&entity.row[transform..]);
+                let Some(form) = self.list(world, entity, row, transform) else { continue };
+                let index = self.solids.len() - 1;
+                let body = body.map(|at| Body::read(&entity.row[at..]));
+                match (form, body.filter(|body| !body.fixed && transform.parent.is_none())) {
+                    (Form::Mover(_), _) => self.start_mover(world, index, form, solver),
+                    (Form::Model(model), Some(body)) => {
+                        let driven =
+                            vehicle.is_some_and(|at| !Vehicle::read(&entity.row[at..]).is_idle());
+                        if !scope.holds(entity, transform.position) {
+                            self.solids[index].status = Status::Distant;
+                        } else if body.is_asleep() && !driven && world.rules.settings().body_sleep {
+                            self.solids[index].status = Status::Asleep;
+                        } else {
+                            let rest =
+                                if body.rest == Body::ASLEEP || driven { 0 } else { body.rest };
+                            self.activate(world, index, model, Body { rest, ..body }, solver);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.grid.build();
+    }
+
+    /// Lists an entity as fixed, if it is solid.
+    #[inline]
+    fn list<'a>(
+        &mut self,
+        world: &World<'a>,
+        entity: Entity<'_>,
+        row: usize,
+        transform: Transform,
+    ) -> Option<Form<'a>> {
+        let id = FormId::of(entity)?;
+        let form = id.form(world.rules, world.level)?;
+        let pose = Pose::resolve(transform, |parent| world.get(parent));
+        let (blocks, below) = match form {
+            Form::Model(model) => {
+                (model.surface.layers.intersects(Layers::MOVEMENT), model.wheel_reach())
+            }
+            Form::Mover(_) => (true, 0.0),
+        };
+        let half = form.half_extents(&pose.rotation.into()) + Vec3::splat(MARGIN + below);
+        self.grid.boxes.push(Bounds::swept(pose.position, half, Vec3::ZERO));
+        let (parent, status) = (transform.parent, Status::Fixed);
+        self.solids.push(Solid { id: entity.id(), row, form: id, pose, parent, status, blocks });
+        Some(form)
+    }
+
+    /// Wakes a body if it sleeps. Unless something moves it, it goes back to sleep unchanged.
+    #[inline]
+    pub fn wake(&mut self, world: &World<'_>, index: usize, solver: &mut Solver) {
+        if self.solids[index].status == Status::Asleep
+            && let Some(model) = self.model(world, index)
+        {
+            self.activate(
+                world,
+                index,
+                model,
+                Body { rest: Body::ASLEEP, ..Body::default() },
+                solver,
+            );
+        }
+    }
+
+    fn activate(
+        &mut self,
+        world: &World<'_>,
+        index: usize,
+        model: &Model,
+        body: Body,
+        solver: &mut Solver,
+    ) {
+        let (start, dt) = (self.solids[index].pose, world.rules.tick_seconds());
+        let rotation = Matrix::from(start.rotation);
+        let velocity = Twist {
+            linear: body.velocity.limited(MAX_SPEED),
+            angular: body.angular_velocity.limited(MAX_TURN / dt),
+        };
+        let [inertia, angular] = model.inertias(&rotation);
+        let mobility = Mobility { linear: 1.0 / model.mass, angular };
+        let rigid = solver.add(Rigid { velocity, travel: Twist::default(), mobility, inertia });
+
+        let round = if matches!(model.shape(), Shape::Capsule { .. }) { model.core } else { 0.0 };
+        let swing = velocity.angular.length() * dt * (model.radius + model.centre.length() - round);
+        let half = Form::Model(model).half_extents(&rotation)
+            + Vec3::splat(MARGIN + swing + model.wheel_reach());
+        self.grid.boxes[index] = Bounds::swept(start.position, half, velocity.linear * dt);
+        self.enlist(Active {
+            solid: index,
+            rigid,
+            start,
+            rotation,
+            centre: rotation * model.centre,
+            swing,
+            body: Some(body),
+            was_asleep: body.rest == Body::ASLEEP,
+            blocked: false,
+        });
+    }
+
+    fn start_mover(
+        &mut self,
+        world: &World<'_>,
+        index: usize,
+        form: Form<'_>,
+        solver: &mut Solver,
+    ) {
+        let Solid { id, pose: start, .. } = self.solids[index];
+        let Some(motion) = movers::goal(world, id).map(|goal| goal - start.position) else {
+            return;
+        };
+        if motion == Vec3::ZERO {
+            return;
+        }
+        let rotation = Matrix::from(start.rotation);
+        let half = form.half_extents(&rotation) + Vec3::splat(MARGIN);
+        self.grid.boxes[index] = Bounds::swept(start.position, half, motion);
+        self.enlist(Active {
+            solid: index,
+            rigid: solver.add(Rigid::immovable(motion / world.rules.tick_seconds())),
+            start,
+            rotation,
+            centre: Vec3::ZERO,
+            swing: 0.0,
+            body: None,
+            was_asleep: false,
+            blocked: false,
+        });
+    }
+
+    fn enlist(&mut self, active: Active) {
+        self.solids[active.solid].status = Status::Active(self.actives.len());
+        self.actives.push(active);
+    }
+
+    #[inline]
+    pub fn model<'a>(&self, world: &World<'a>, index: usize) -> Option<&'a Model> {
+        match self.solids[index].form {
+            FormId::Model(id) => world.rules.model(id),
+            FormId::Mover(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn active(&self, index: usize) -> Option<&Active> {
+        match self.solids[index].status {
+            Status::Active(active) => self.actives.get(active),
+            _ => None,
+        }
+    }
+
+    /// Where a solid is at the start of the tick, as seen from `origin`.
+    #[inline]
+    pub fn frame(&self, index: usize, origin: Position) -> Frame {
+        let pose = &self.solids[index].pose;
+        let rotation = self.active(index).map_or_else(|| pose.rotation.into(), |it| it.rotation);
+        Frame { rotation, origin: pose.position - origin }
+    }
+
+    /// A solid as one side of a contact. It is part of the ground unless it is active.
+    #[inline]
+    pub fn side(&self, index: usize, frame: &Frame) -> Side {
+        let (body, centre) =
+            self.active(index).map_or((GROUND, Vec3::ZERO), |it| (it.rigid, it.centre));
+        Side { body, centre: frame.origin + centre }
+    }
+
+    pub fn find(&self, id: EntityId) -> Option<usize> {
+        self.solids.binary_search_by_key(&id, |solid| solid.id).ok()
+    }
+}

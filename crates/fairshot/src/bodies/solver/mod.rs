@@ -1,0 +1,202 @@
+//! From contacts to velocities and moves, starting from nothing on every tick.
+//!
+//! A few ordinary passes share momentum and carry weight. They cannot hold up a stack, so one more
+//! pass works outward from the floor and the walls and treats what is behind each body as
+//! immovable. Overlap is removed last, by moves that never become velocity.
+//!
+//! Every pass has a fixed length and keeps the order in which bodies and contacts were added, so a
+//! body's result does not depend on any that it is not connected to.
+
+mod bracing;
+mod contact;
+mod rigid;
+mod support;
+mod tyre;
+
+use wide::f32x4;
+
+use bracing::Bracing;
+pub(super) use contact::{Contact, Material, Side};
+pub(super) use rigid::{Mobility, Rigid, Twist};
+pub(super) use tyre::Tyre;
+
+use super::contact::Patch;
+use super::tolerance::{MAX_SEPARATION_SPEED, PASSES, SEPARATION_SHARE, SLOP};
+use crate::math::Vec3;
+
+/// The body that stands for the level and for all else that is at rest and cannot be moved.
+pub(super) const GROUND: usize = 0;
+
+#[derive(Default)]
+pub(super) struct Solver {
+    pub rigids: Vec<Rigid>,
+    pub contacts: Vec<Contact>,
+    /// Those of one vehicle are next to each other.
+    pub tyres: Vec<Tyre>,
+    pub dt: f32,
+    /// For each body, whether it meets anything that can move, or has tyres.
+    shares: Vec<bool>,
+    /// The contacts that the ordinary passes visit.
+    shared: Vec<usize>,
+    /// For each body, the move that takes it out of overlaps.
+    shifts: Vec<Twist>,
+    supported: Vec<bool>,
+    bracing: Bracing,
+}
+
+impl Solver {
+    pub fn begin(&mut self, dt: f32) {
+        self.dt = dt;
+        self.rigids.clear();
+        self.contacts.clear();
+        self.tyres.clear();
+        self.add(Rigid::immovable(Vec3::ZERO));
+    }
+
+    pub fn add(&mut self, rigid: Rigid) -> usize {
+        self.rigids.push(rigid);
+        self.rigids.len() - 1
+    }
+
+    /// Adds a contact, and returns its index. The second side must be able to move.
+    #[inline]
+    pub fn touch(&mut self, sides: [Side; 2], patch: &Patch, material: Material) -> usize {
+        self.contacts.push(Contact::new(sides, patch, material, &self.rigids, self.dt));
+        self.contacts.len() - 1
+    }
+
+    /// Sets every body's `travel` and final `velocity`.
+    pub fn solve(&mut self) {
+        self.find_shared();
+        for _ in 0..PASSES {
+            self.share_momentum();
+        }
+        self.bracing.order(&mut self.contacts, &self.rigids);
+        self.supported.clear();
+        self.supported.resize(self.rigids.len(), false);
+        for braces in self.bracing.groups() {
+            support::hold(braces, &mut self.contacts, &mut self.rigids);
+            self.supported[braces[0].body] = true;
+        }
+        for Rigid { velocity, travel, .. } in &mut self.rigids {
+            *travel =
+                Twist { linear: velocity.linear * self.dt, angular: velocity.angular * self.dt };
+        }
+        self.separate();
+        self.bounce();
+    }
+
+    /// Whether the solve found a floor or a wall behind a body.
+    pub fn is_supported(&self, body: usize) -> bool {
+        self.supported[body]
+    }
+
+    /// A body that meets only what is immovable needs no ordinary pass.
+    fn find_shared(&mut self) {
+        self.shares.clear();
+        self.shares.resize(self.rigids.len(), false);
+        self.tyres.iter().for_each(|tyre| self.shares[tyre.body] = true);
+        for &Contact { bodies: [first, second], .. } in &self.contacts {
+            if self.rigids[first].is_movable() {
+                (self.shares[first], self.shares[second]) = (true, true);
+            }
+        }
+        self.shared.clear();
+        for (index, contact) in self.contacts.iter_mut().enumerate() {
+            let [first, second] = contact.bodies;
+            if self.shares[second] {
+                contact.prepare([&self.rigids[first].mobility, &self.rigids[second].mobility]);
+                self.shared.push(index);
+            }
+        }
+    }
+
+    fn share_momentum(&mut self) {
+        for tyres in self.tyres.chunk_by_mut(|a, b| a.body == b.body) {
+            let body = tyres[0].body;
+            tyre::grip(tyres, &mut self.rigids[body]);
+        }
+        for &index in &self.shared {
+            let contact = &mut self.contacts[index];
+            let Ok([first, second]) = self.rigids.get_disjoint_mut(contact.bodies) else {
+                continue;
+            };
+            let relative = contact.relative([&first.velocity, &second.velocity]);
+            let mut pushes = contact.pushes;
+            if let Some(added) =
+                contact.press(contact.opening(&relative) + contact.slack, &mut pushes)
+            {
+                contact.pushes = pushes;
+                contact.apply(0, &first.mobility, &mut first.velocity, &added);
+                contact.apply(1, &second.mobility, &mut second.velocity, &added);
+            } else if contact.load() <= 0.0 {
+                continue;
+            }
+            if contact.material.friction > 0.0 {
+                let added = contact.rub(&contact.relative([&first.velocity, &second.velocity]));
+                contact.apply(0, &first.mobility, &mut first.velocity, &added);
+                contact.apply(1, &second.mobility, &mut second.velocity, &added);
+            }
+        }
+    }
+
+    /// Adds to each body's travel a move out of what it would end the tick inside.
+    fn separate(&mut self) {
+        let limit = MAX_SEPARATION_SPEED * self.dt;
+        self.shifts.clear();
+        self.shifts.resize(self.rigids.len(), Twist::default());
+        let loose = self.shared.iter().filter(|&&index| !self.bracing.holds(index));
+        let braced = self.bracing.contacts().map(|index| (index, true));
+        for (index, braced) in loose.map(|&index| (index, false)).chain(braced) {
+            let contact = &mut self.contacts[index];
+            let [first, second] = contact.bodies.map(|body| &self.rigids[body]);
+            let Ok([back, front]) = self.shifts.get_disjoint_mut(contact.bodies) else { continue };
+            let moved = contact.opening(&contact.relative([&first.travel, &second.travel]));
+            let room = contact.gaps + moved + SLOP;
+            let room = contact::greater(
+                room,
+                contact::greater(room * SEPARATION_SHARE, f32x4::splat(-limit)),
+            );
+            let mut excess = room + contact.opening(&contact.relative([back, front]));
+            if !excess.simd_lt(f32x4::ZERO).any() {
+                continue;
+            }
+            let behind = if braced { &Mobility::NONE } else { &first.mobility };
+            contact.prepare([behind, &second.mobility]);
+            let mut pushes = f32x4::ZERO;
+            for _ in 0..2 {
+                let Some(added) = contact.press(excess, &mut pushes) else { break };
+                contact.apply(0, behind, back, &added);
+                contact.apply(1, &second.mobility, front, &added);
+                excess = room + contact.opening(&contact.relative([back, front]));
+            }
+        }
+        for (rigid, shift) in self.rigids.iter_mut().zip(&self.shifts) {
+            rigid.travel.linear += shift.linear.limited(limit);
+            // As fast as the rim of a body half a metre wide may move.
+            rigid.travel.angular += shift.angular.limited(4.0 * limit);
+        }
+    }
+
+    /// An impact spends the tick closing its gap. Here it loses the speed that this took, and bounces.
+    fn bounce(&mut self) {
+        for contact in self.contacts.iter_mut().filter(|it| it.impact > 0.0 && it.load() > 0.0) {
+            let Ok([first, second]) = self.rigids.get_disjoint_mut(contact.bodies) else {
+                continue;
+            };
+            contact.prepare([&first.mobility, &second.mobility]);
+            let rebound = f32x4::splat(-contact.material.restitution * contact.impact);
+            let slack = contact.pushes.simd_gt(f32x4::ZERO).select(rebound, contact.slack);
+            let mut pushes = f32x4::ZERO;
+            for _ in 0..2 {
+                let relative = contact.relative([&first.velocity, &second.velocity]);
+                let Some(added) = contact.press(contact.opening(&relative) + slack, &mut pushes)
+                else {
+                    break;
+                };
+                contact.apply(0, &first.mobility, &mut first.velocity, &added);
+                contact.apply(1, &second.mobility, &mut second.velocity, &added);
+            }
+        }
+    }
+}

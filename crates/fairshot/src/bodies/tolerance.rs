@@ -1,0 +1,61 @@
+//! Every tolerance of rigid bodies, with what breaks without it. Lengths are in metres.
+
+/// A gap this small counts as closed. Wider than the position grid, so that a body at rest does
+/// not chase its own rounding.
+pub(super) const TOUCHING: f32 = 0.001;
+
+/// An overlap this shallow is left alone. Without it a stack would be pushed apart on every tick.
+pub(super) const SLOP: f32 = 0.0015;
+
+/// Shapes this near get a contact even at rest, since either may be pushed within the tick.
+pub(super) const MARGIN: f32 = 0.02;
+
+/// A body that is sunk less than this below a face glides onto it. Otherwise it would catch on
+/// the edge of every flush tile. A thin body gets a share of its thickness instead.
+pub(super) const SEAM: f32 = 0.02;
+pub(super) const SEAM_SHARE: f32 = 0.25;
+
+/// How much better one separating axis must be to replace an earlier one, which keeps rounding
+/// from swapping two that are nearly the same.
+pub(super) const AXIS_BIAS: f32 = 0.002;
+
+/// Contacts with the level whose normals are closer than this cosine are one surface, so that a
+/// floor acts the same however it is cut up.
+pub(super) const SAME_SURFACE: f32 = 0.9998;
+
+/// Passes in which both bodies of a contact give way. They carry weight and momentum.
+pub(super) const PASSES: usize = 4;
+
+/// Passes over the supports of one body, when it does not simply lie flat on one.
+pub(super) const SUPPORT_PASSES: usize = 5;
+
+/// A body backs a contact if the floor or wall behind it faces that way, to within this cosine.
+pub(super) const BACKING: f32 = 0.7;
+
+/// The fastest that overlapping bodies part, in metres a second. It is never kept as velocity.
+pub(super) const MAX_SEPARATION_SPEED: f32 = 1.5;
+
+/// The share of an overlap that one tick removes. All of it would overshoot in a pile.
+pub(super) const SEPARATION_SHARE: f32 = 0.7;
+
+/// Slower impacts do not bounce, in metres a second, or a ball would never come to rest.
+pub(super) const MIN_IMPACT: f32 = 1.0;
+
+/// The most that a body turns in a tick, in radians. Contacts treat a turn as a straight line.
+pub(super) const MAX_TURN: f32 = 0.6;
+
+/// The fastest that a body moves, in metres a second: within its field's range.
+pub(super) const MAX_SPEED: f32 = 250.0;
+
+/// The share of its spin that a round body loses in a second of contact, or it would roll for ever.
+pub(super) const ROLLING_DRAG: f32 = 0.7;
+
+/// A body is still while no part of it is faster than this, in metres a second.
+pub(super) const STILL_SPEED: f32 = 0.04;
+
+/// Bodies that touch fall asleep together, once all have been still for this many seconds.
+pub(super) const SLEEP_DELAY: f32 = 0.5;
+
+/// How far outside the level's box a body has left the world: below it, and in any other way.
+pub(super) const FALL_DEPTH: f32 = 30.0;
+pub(super) const STRAY_DISTANCE: f32 = 2000.0;

@@ -1,0 +1,234 @@
+//! Characters that push bodies, stand on them and are pushed by them.
+
+mod depot;
+
+use depot::{Depot, assert_near, at, cube, floor, turn, walk};
+use fairshot::bodies::{Collider, Model};
+use fairshot::math::{Position, Quat, Vec3};
+use fairshot::world::{Controls, Record};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+#[test]
+fn lone_push_is_smooth() {
+    for offset in [0.0, 0.15] {
+        let mut depot = Depot::new(&mut floor(), &[cube(20.0)]);
+        let (id, pusher) = (depot.put(0, at(2.0, 0.5, offset)), depot.join(Position::ORIGIN));
+        depot.run(1.0);
+        depot.steer(0, walk(Vec3::X));
+        let (mut last, mut speed) = (depot.place(id), 0.0);
+        depot.watch(3.0, |depot| {
+            let (place, now) = (depot.place(id), depot.body(id).velocity.x);
+            assert!(
+                place.x >= last.x && now >= speed - 0.02,
+                "{speed} m/s became {now} at {place:?}"
+            );
+            assert!((place.y - 0.5).abs() < 0.002);
+            assert_eq!(depot.depths(pusher), (0.0, 0.0));
+            (last, speed) = (place, now);
+        });
+        assert!(last.x > 14.0 && speed < 5.0, "{last:?} at {speed} m/s");
+    }
+}
+
+#[test]
+fn heavier_crate_is_pushed_less_far_and_a_very_heavy_one_not_at_all() {
+    let pushed = |mass: f32| {
+        let mut depot = Depot::new(&mut floor(), &[cube(mass)]);
+        let (id, pusher) = (depot.put(0, at(1.0, 0.5, 0.0)), depot.join(Position::ORIGIN));
+        depot.steer(0, walk(Vec3::X));
+        depot.watch(1.0, |depot| assert_eq!(depot.depths(pusher).1, 0.0));
+        depot.place(id).x - 1.0
+    };
+    let [light, heavy, immense] = [20.0, 400.0, 3000.0].map(pushed);
+    assert!(
+        light > 4.0 && (0.5..0.6 * light).contains(&heavy) && immense < 0.01,
+        "{light} {heavy} {immense}"
+    );
+}
+
+#[test]
+fn row_of_crates_against_a_wall_stops_its_pusher_and_stays_whole() {
+    let mut level = floor();
+    level.cuboid(at(6.0, 2.0, 0.0), Vec3::new(1.0, 2.0, 10.0));
+    let mut depot = Depot::new(&mut level, &[cube(20.0)]);
+    let row = depot.put_all([1.0, 2.2, 3.4].map(|x| (0, at(x, 0.5, 0.0), Quat::IDENTITY)));
+    let pusher = depot.join(Position::ORIGIN);
+    depot.steer(0, walk(Vec3::X));
+    depot.run(4.0);
+    for (id, x) in row.into_iter().zip([2.5, 3.5, 4.5]) {
+        assert_near(depot.place(id), Vec3::new(x, 0.5, 0.0), 0.02);
+    }
+    assert_near(depot.place(pusher), Vec3::X * 1.6, 0.03);
+    assert!(depot.character(pusher).velocity.length() < 0.05);
+}
+
+#[test]
+fn character_steps_onto_a_low_body_and_jumps_onto_a_crate() {
+    let pallet = Model::cuboid(Vec3::new(1.0, 0.15, 1.0), 15.0).unwrap();
+    let mut depot = Depot::new(&mut floor(), &[pallet, cube(20.0)]);
+    let (pallet, walker) = (depot.put(0, at(2.0, 0.15, 0.0)), depot.join(Position::ORIGIN));
+    let (block, jumper) = (depot.put(1, at(0.0, 0.5, 9.0)), depot.join(at(0.2, 2.0, 9.3)));
+    depot.steer(0, walk(Vec3::X));
+    depot.run(0.4);
+    depot.steer(0, Controls::default());
+    depot.run(3.0);
+    assert!((depot.place(walker).y - 0.3).abs() < 0.01 && depot.character(walker).grounded);
+    assert_near(depot.place(pallet), Vec3::new(2.0, 0.15, 0.0), 0.01);
+    assert_near(depot.place(jumper), Vec3::new(0.2, 1.0, 9.3), 0.01);
+    assert!(depot.body(block).is_asleep() && depot.body(pallet).is_asleep());
+}
+
+#[test]
+fn character_is_carried_by_a_body_that_slides_and_turns() {
+    let raft = Model::cuboid(Vec3::new(2.0, 0.2, 2.0), 500.0).unwrap().with_friction(0.0);
+    let mut depot = Depot::new(&mut floor(), &[raft]);
+    let (raft, rider) = (depot.put(0, at(0.0, 0.2, 0.0)), depot.join(at(1.0, 0.4, 0.0)));
+    depot.run(0.2);
+    depot.act(move |world| world.impulse(raft, Vec3::X * 1000.0, at(0.0, 0.2, 1.0)));
+    depot.run(3.0);
+    assert!(depot.place(raft).x > 5.5 && depot.axis(raft, Vec3::X).x < 0.0);
+    assert_near(
+        depot.place(rider),
+        depot.place(raft) + depot.axis(raft, Vec3::new(1.0, 0.2, 0.0)),
+        0.02,
+    );
+}
+
+#[test]
+fn character_who_walks_out_along_a_sleeping_plank_tips_it() {
+    let mut level = floor();
+    level.cuboid(at(-5.0, 1.5, 0.0), Vec3::new(5.0, 1.5, 5.0));
+    let mut depot =
+        Depot::new(&mut level, &[Model::cuboid(Vec3::new(3.0, 0.05, 0.5), 40.0).unwrap()]);
+    let (plank, _) = (depot.put(0, at(-0.5, 3.05, 0.0)), depot.join(at(-1.0, 3.1, 0.0)));
+    depot.run(2.0);
+    assert!(depot.body(plank).is_asleep());
+    depot.steer(0, walk(Vec3::X));
+    depot.run(0.4);
+    depot.steer(0, Controls::default());
+    depot.run(1.0);
+    assert!(depot.axis(plank, Vec3::X).y < -0.3);
+}
+
+#[test]
+fn heavy_body_sweeps_a_character_along_and_a_light_one_barely_does() {
+    let shoved = |mass: f32| {
+        let mut depot = Depot::new(&mut floor(), &[cube(mass)]);
+        let (id, victim) = (depot.put(0, at(-1.5, 0.5, 0.0)), depot.join(Position::ORIGIN));
+        depot.launch(id, Vec3::X * 8.0);
+        depot.watch(2.0, |depot| assert!(depot.depths(victim).1 < 0.01));
+        depot.place(victim).x
+    };
+    let (light, heavy) = (shoved(20.0), shoved(2000.0));
+    assert!(light < 0.1 && heavy > 2.0, "{light} {heavy}");
+}
+
+#[test]
+fn character_squeezed_against_a_wall_stops_the_body_and_is_never_in_the_wall() {
+    for (speed, yaw) in [(3.0, 0.0), (10.0, 0.0), (30.0, 0.0), (10.0, 20.0)] {
+        let mut level = floor();
+        level.cuboid(at(1.05, 2.0, 0.0), Vec3::new(0.05, 2.0, 10.0));
+        let block = Model::cuboid(Vec3::new(1.0, 1.5, 2.0), 5000.0).unwrap().with_friction(0.05);
+        let mut depot = Depot::new(&mut level, &[block]);
+        let id = depot.put_all([(0, at(-3.0, 1.5, 0.0), turn(Vec3::Y, yaw))])[0];
+        let victim = depot.join(Position::ORIGIN);
+        depot.launch(id, Vec3::X * speed);
+        depot.watch(3.0, |depot| {
+            assert_eq!(depot.depths(victim).0, 0.0);
+            assert!(
+                depot.place(victim).x < 0.61 && depot.place(victim).y < 0.6,
+                "{:?}",
+                depot.place(victim)
+            );
+        });
+        assert!(depot.depths(victim).1 < 0.01, "at {speed} m/s: {:?}", depot.depths(victim));
+    }
+}
+
+#[test]
+fn cover_blocks_a_character_only_while_it_is_solid() {
+    let mut depot =
+        Depot::new(&mut floor(), &[Model::cuboid(Vec3::new(0.1, 1.0, 2.0), 100.0).unwrap()]);
+    let (cover, walker) = (depot.put_cover(0, at(2.0, 1.0, 0.0)), depot.join(Position::ORIGIN));
+    depot.steer(0, walk(Vec3::X));
+    depot.run(1.0);
+    assert_near(depot.place(walker), Vec3::X * 1.5, 0.01);
+    depot.act(move |world| world.update(cover, |collider: &mut Collider| collider.solid = false));
+    depot.run(1.0);
+    assert!(depot.place(walker).x > 5.0);
+}
+
+/// Sixteen players in a walled yard of crates, each heading for a crate and often changing their mind.
+fn scrum(seed: u64, sprint: bool, mut look: impl FnMut(&mut Depot)) {
+    let mut level = floor();
+    for (x, z) in [(1.0_f32, 0.0_f32), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {
+        level.cuboid(
+            at(10.0 * x, 2.0, 10.0 * z),
+            Vec3::new(0.5 + 10.0 * z.abs(), 2.0, 0.5 + 10.0 * x.abs()),
+        );
+    }
+    let mut depot = Depot::new(&mut level, &[cube(20.0)]);
+    let spot = |it: usize| {
+        at(2.0 * (it % 4) as f32 - 3.0, 0.5 + (it / 16) as f32, 2.0 * (it / 4 % 4) as f32 - 3.0)
+    };
+    let crates = depot.put_all((0..24).map(|it| (0, spot(it), Quat::IDENTITY)));
+    for index in 0..16 {
+        depot.join(Position::ORIGIN + turn(Vec3::Y, 22.5 * index as f32) * Vec3::X * 8.0);
+    }
+    let mut random = Pcg64::seed_from_u64(seed);
+    depot.watch(20.0, |depot| {
+        look(depot);
+        for index in (0..16).filter(|_| random.random_range(0..64) == 0).collect::<Vec<_>>() {
+            let goal = crates[random.random_range(0..4)];
+            let mut controls = walk((depot.place(goal) - depot.place(depot.people[index])).flat());
+            controls.sprint = sprint;
+            depot.steer(index, controls);
+        }
+    });
+}
+
+#[test]
+fn crowd_never_launches_a_crate_or_ends_up_inside_anything() {
+    for (seed, sprint) in [(0, false), (1, false), (2, true), (3, true)] {
+        let (mut fastest, mut deepest) = (0.0_f32, 0.0_f32);
+        scrum(seed, sprint, |depot| {
+            for entity in depot.state.of_kind(depot.kinds.body) {
+                fastest = fastest.max(depot.body(entity.id()).velocity.length());
+            }
+            for &id in &depot.people {
+                let (level, collider) = depot.depths(id);
+                assert_eq!(level, 0.0);
+                deepest = deepest.max(collider);
+            }
+        });
+        println!("seed {seed}: fastest crate {fastest} m/s, deepest character {deepest} m");
+        assert!(
+            (4.0..12.0).contains(&fastest) && deepest < 0.1,
+            "seed {seed}: {fastest} m/s, {deepest} m"
+        );
+    }
+}
+
+#[test]
+fn ten_ticks_of_guessed_neighbours_seldom_move_a_player_by_ten_centimetres() {
+    const LEAD: usize = 10;
+    let (mut past, mut errors) = (Vec::new(), Vec::new());
+    scrum(7, false, |depot| {
+        past.push(depot.state.clone());
+        let Some(start) = past.len().checked_sub(LEAD + 1) else { return };
+        let (index, mut state, mut history) =
+            (start % 16, past[start].clone(), depot.history.clone());
+        let (id, mut record) = (depot.people[index], Record::default());
+        for truth in &past[start + 1..] {
+            record.set_controls(depot::player(index), &truth.get(id).unwrap());
+            depot.simulation.step(&mut state, &mut history, &record);
+        }
+        errors.push(
+            (state.pose(id).unwrap().position - depot.state.pose(id).unwrap().position).length(),
+        );
+    });
+    let small = errors.iter().filter(|&&error| error < 0.1).count() as f32 / errors.len() as f32;
+    println!("{small} of errors are under 0.1 m");
+    assert!(small >= 0.9 && errors.iter().all(|&error| error < 1.5), "{small}");
+}
