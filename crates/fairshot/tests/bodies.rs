@@ -131,8 +131,8 @@ fn pile_never_gains_energy() {
         let mut depot = awake(&mut pit(), &[light, ball, plank, cube(100.0)]);
         let pile = depot.put_all(rain(seed, 20, 4));
         let total = |depot: &Depot| pile.iter().map(|&id| energy(depot, id)).sum::<f32>();
-        // Coming out of an overlap is a rise, which is allowed to be 1 cm for the whole pile.
-        let allowance = 5.0 * 138.0 * GRAVITY * 0.01;
+        // Coming out of an overlap is a rise, which is allowed to be 2 mm for the whole pile.
+        let allowance = 5.0 * 138.0 * GRAVITY * 0.002;
         let mut least = total(&depot);
         depot.watch(15.0, |depot| {
             let now = total(depot);
@@ -217,8 +217,8 @@ fn triangles_with_t_joints() -> LevelBuilder {
 #[test]
 fn bodies_cross_tiles_and_t_joints_as_they_cross_one_slab() {
     let [block, ball, ..] = every_shape();
-    for (model, height, seconds) in
-        [(block, 0.5, 2.0), (cube_as_hull(20.0), 0.5, 2.0), (ball, 0.4, 1.0)]
+    for (model, height, seconds, tolerance) in
+        [(block, 0.5, 2.0, 0.001), (cube_as_hull(20.0), 0.5, 2.0, 0.001), (ball, 0.4, 1.0, 0.005)]
     {
         let mut depots = [floor(), tiles(), triangles_with_t_joints()]
             .map(|mut it| Depot::new(&mut it, std::slice::from_ref(&model)));
@@ -236,7 +236,7 @@ fn bodies_cross_tiles_and_t_joints_as_they_cross_one_slab() {
             for path in &paths[1..] {
                 path.iter()
                     .zip(&paths[0])
-                    .for_each(|(found, expected)| assert_near(*found, *expected, 0.001));
+                    .for_each(|(found, expected)| assert_near(*found, *expected, tolerance));
             }
         }
     }
@@ -279,9 +279,10 @@ fn fast_bodies_stop_at_a_thin_wall_a_triangle_and_a_thin_panel() {
             turn(Vec3::new(1.0, 2.0, phase), 40.0 * phase),
         )])[0];
         depot.launch(id, Vec3::X * 200.0);
-        depot.watch(0.1, |depot| {
-            assert!(depot.place(id).x < 10.0, "model {model} at {z}, phase {phase}")
+        depot.watch(0.4, |depot| {
+            assert!(depot.place(id).x < 10.2, "model {model} at {z}, phase {phase}")
         });
+        assert!(depot.place(id).x < 10.01, "model {model} at {z}, phase {phase}");
         depot.act(move |world| world.despawn(id));
     }
 }

@@ -107,8 +107,9 @@ fn character_who_walks_out_along_a_sleeping_plank_tips_it() {
     depot.steer(0, walk(Vec3::X));
     depot.run(0.4);
     depot.steer(0, Controls::default());
-    depot.run(1.0);
-    assert!(depot.axis(plank, Vec3::X).y < -0.3);
+    let mut tilt = 0.0_f32;
+    depot.watch(1.5, |depot| tilt = tilt.min(depot.axis(plank, Vec3::X).y));
+    assert!(tilt < -0.5, "{tilt}");
 }
 
 #[test]
@@ -190,7 +191,7 @@ fn scrum(seed: u64, sprint: bool, mut look: impl FnMut(&mut Depot)) {
 
 #[test]
 fn crowd_never_launches_a_crate_or_ends_up_inside_anything() {
-    for (seed, sprint) in [(0, false), (1, false), (2, true), (3, true)] {
+    for (seed, sprint) in (0..4).map(|seed| (seed, seed % 2 == 1)) {
         let (mut fastest, mut deepest) = (0.0_f32, 0.0_f32);
         scrum(seed, sprint, |depot| {
             for entity in depot.state.of_kind(depot.kinds.body) {

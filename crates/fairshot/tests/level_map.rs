@@ -2,7 +2,7 @@
 #![cfg(feature = "map")]
 
 use fairshot::geometry::{Capsule, Layers};
-use fairshot::level::{Level, LevelError, Trigger};
+use fairshot::level::{Cue, Level, LevelError, Route, Trigger};
 use fairshot::math::{Aim, Position, Vec3};
 
 /// The ways of writing what follows a face's points. `TEX` stands for the texture.
@@ -115,20 +115,35 @@ fn scale_can_be_set_but_not_to_nonsense() {
 
 #[test]
 fn class_decides_whether_a_brush_is_solid() {
-    for class in
-        ["func_group", "func_detail", "func_detail_wall", "func_wall", "func_plat", "func_new"]
-    {
+    for class in ["func_group", "func_detail", "func_detail_wall", "func_wall", "func_new"] {
         assert_eq!(nature(&entity(class, &[], &cube(STANDARD))), WALL, "{class}");
     }
-    for class in [
-        "func_illusionary",
-        "func_detail_illusionary",
-        "trigger_once",
-        "func_door",
-        "func_door_secret",
-    ] {
+    for class in ["func_illusionary", "func_detail_illusionary", "trigger_once", "func_door_secret"]
+    {
         assert_eq!(nature(&entity(class, &[], &cube(STANDARD))), AIR, "{class}");
     }
+}
+
+#[test]
+fn doors_and_lifts_become_movers_that_need_no_script() {
+    let mover = |class, properties: &[_]| {
+        let level = load(&map(STANDARD, &entity(class, properties, &cube(STANDARD)))).unwrap();
+        let round = |way: Vec3| (Position::ORIGIN + way) - Position::ORIGIN;
+        level.movers().first().map(|mover| {
+            let Route { cue, travel, speed, wait, .. } = mover.route();
+            (mover.home() - IN_CUBE.into(), cue, round(travel), speed * 32.0, wait)
+        })
+    };
+    let (still, up) = (Vec3::ZERO, Vec3::Y);
+    assert_eq!(mover("func_plat", &[]), Some((up * -1.75, Cue::Rider, up * 1.75, 150.0, 3.0)));
+    let tall = [("height", "128"), ("speed", "400"), ("targetname", "button")];
+    assert_eq!(mover("func_plat", &tall), Some((up * -4.0, Cue::Rider, up * 4.0, 400.0, 3.0)));
+    assert_eq!(mover("func_door", &[]), Some((still, Cue::Approach, Vec3::X * 1.75, 100.0, 3.0)));
+    let locked = [("angle", "90"), ("lip", "32"), ("wait", "-1"), ("spawnflags", "8")];
+    assert_eq!(mover("func_door", &locked), Some((still, Cue::Approach, -Vec3::Z, 100.0, 300.0)));
+    let floor = [("angle", "-1")];
+    assert_eq!(mover("func_door", &floor), Some((still, Cue::Rider, up * 1.75, 100.0, 3.0)));
+    assert_eq!(mover("func_door", &[("spawnflags", "1")]), None);
 }
 
 #[test]

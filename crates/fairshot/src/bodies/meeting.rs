@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::roster::Status;
 use super::solver::{GROUND, Material, Side};
 use super::tolerance::{MARGIN, SAME_SURFACE};
-use super::{Bodies, Model, movers};
+use super::{Bodies, Model, burial, movers};
 use crate::geometry::Layers;
 use crate::math::{Vec3, max, min};
 use crate::world::World;
@@ -19,7 +19,9 @@ impl Bodies {
         while let Some(active) = self.roster.actives.get(next) {
             let (index, mut neighbours) = (active.solid, std::mem::take(&mut self.neighbours));
             self.roster.grid.find(&self.roster.grid.boxes[index], &mut neighbours);
-            neighbours.retain(|&other| self.can_meet(index, other as usize));
+            neighbours.retain(|&other| {
+                self.roster.solids[index].meets(&self.roster.solids[other as usize])
+            });
             if let Some(model) = self.roster.model(world, index) {
                 for &other in &neighbours {
                     self.meet_solid(world, next, model, other as usize);
@@ -48,12 +50,6 @@ impl Bodies {
         }
     }
 
-    #[inline]
-    fn can_meet(&self, index: usize, other: usize) -> bool {
-        let (this, that) = (&self.roster.solids[index], &self.roster.solids[other]);
-        other != index && this.blocks && that.blocks && that.parent != Some(this.id)
-    }
-
     fn meet_solid(&mut self, world: &World<'_>, active: usize, model: &Model, other: usize) {
         let (this, that) = (&self.roster.actives[active], self.roster.active(other));
         // Two bodies meet on the turn of the earlier.
@@ -71,18 +67,18 @@ impl Bodies {
             }
             Form::Mover(_) => (model.material, model.seam()),
         };
-        let velocity = |rigid: usize| self.solver.rigids[rigid].velocity.linear;
-        let approach = Approach {
-            motion: (velocity(this.rigid) - velocity(that.map_or(GROUND, |it| it.rigid)))
-                * world.rules.tick_seconds(),
-            margin: MARGIN + this.swing + that.map_or(0.0, |that| that.swing),
-            seam,
-        };
+        let [own, others] = [this.rigid, that.map_or(GROUND, |it| it.rigid)]
+            .map(|rigid| self.solver.rigids[rigid].velocity.linear * world.rules.tick_seconds());
+        // Of two that fall together, the lower may stop dead within the tick.
+        let shared = max(own.dot(others), 0.0).sqrt();
+        let margin = MARGIN + shared + this.swing + that.map_or(0.0, |that| that.swing);
+        let approach = Approach { motion: own - others, margin, seam };
         let frame = self.roster.frame(other, this.start.position);
         let body = Placed {
             piece: model.piece(),
             frame: Frame { rotation: this.rotation, origin: Vec3::ZERO },
         };
+        let this_swing = this.swing;
         let side = Side { body: this.rigid, centre: this.centre };
         // A vehicle may stand on this body by its wheels alone.
         if this.body.is_some_and(|body| body.rest == 0)
@@ -105,7 +101,7 @@ impl Bodies {
                         velocity,
                         patch.normal,
                         -patch.least_gap(),
-                        approach.margin,
+                        MARGIN + this_swing,
                     );
                 }
                 (Form::Model(_), Status::Fixed) if model.vehicle.is_some() => {
@@ -145,6 +141,7 @@ impl Bodies {
                 None => self.surfaces.push(patch),
             }
         }
+        burial::dig_out(&mut self.surfaces, world.level, model, this.start.position, this.centre);
         let sides = [
             Side { body: GROUND, centre: Vec3::ZERO },
             Side { body: this.rigid, centre: this.centre },
@@ -159,5 +156,6 @@ fn mixed(first: Material, second: Material) -> Material {
     Material {
         friction: (first.friction * second.friction).sqrt(),
         restitution: max(first.restitution, second.restitution),
+        rolling: max(first.rolling, second.rolling),
     }
 }

@@ -27,10 +27,12 @@
 //! No contact, island or tree outlives a tick, so restoring the state restores all there is.
 
 mod access;
+mod burial;
 mod contact;
 mod form;
 mod frame;
 mod grid;
+mod islands;
 mod mass;
 mod meeting;
 mod model;
@@ -39,7 +41,6 @@ mod obstacles;
 mod parts;
 mod pushers;
 mod roster;
-mod sleep;
 mod solver;
 mod storing;
 mod tolerance;
@@ -57,8 +58,8 @@ pub use vehicle::{Seat, Vehicle, VehicleSpec, Wheel};
 pub(crate) use vehicle::{Seating, seat_weapon};
 
 use contact::{Narrow, Patch};
+use islands::Islands;
 use roster::Roster;
-use sleep::Islands;
 use solver::Solver;
 use vehicle::{Ram, Spring};
 
@@ -95,7 +96,10 @@ impl Bodies {
         self.meet_characters(world, pushers);
         self.find_contacts(world);
         self.apply_forces(world);
-        self.solver.solve();
+        self.find_islands(pushers);
+        self.solver.solve(world.rules.settings().body_gravity);
+        self.restrain();
+        self.solver.advance();
         self.count_stillness(world);
         self.store(world);
         self.answer(pushers);

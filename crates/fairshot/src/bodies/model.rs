@@ -1,6 +1,6 @@
 use super::frame::Matrix;
 use super::solver::Material;
-use super::tolerance::{SEAM, SEAM_SHARE};
+use super::tolerance::{ROLLING_RESISTANCE, SEAM, SEAM_SHARE};
 use super::{VehicleSpec, mass};
 use crate::geometry::{Capsule, Hull, Piece, Surface};
 use crate::math::{Vec3, max, min};
@@ -85,7 +85,8 @@ impl Model {
         within("a model's radius", radius, SIZES)?;
         within("a capsule's height", height, 2.0 * radius..=2.0 * SIZES.end())?;
         let inertia = mass::capsule(radius, 0.5 * height - radius);
-        let model = Self::new(Shape::Capsule { radius, height }, mass, inertia)?;
+        let mut model = Self::new(Shape::Capsule { radius, height }, mass, inertia)?;
+        model.material.rolling = ROLLING_RESISTANCE * radius;
         let half_extents = Vec3::new(radius, 0.5 * height, radius);
         Ok(Self { half_extents, radius: 0.5 * height, core: radius, ..model })
     }
@@ -184,7 +185,7 @@ impl Model {
             shape,
             hull: None,
             mass,
-            material: Material { friction: 0.6, restitution: 0.0 },
+            material: Material { friction: 0.6, ..Material::default() },
             surface: Surface::default(),
             centre: Vec3::ZERO,
             inertia,

@@ -22,6 +22,18 @@ pub(crate) struct Obstacle {
 }
 
 impl Obstacle {
+    /// Whether an upright sweep only runs along the side of a body that it starts in. Counting that
+    /// would keep the feet of a character in a crush from finding the ground.
+    #[inline]
+    fn is_brushed(&self, sweep: &Sweep, contact: &Contact) -> bool {
+        /// The most upward or downward part of the normal of a side.
+        const SIDE: f32 = 0.3;
+        self.yields
+            && contact.fraction == 0.0
+            && sweep.delta.flat() == Vec3::ZERO
+            && (self.frame.rotation * contact.normal).y.abs() < SIDE
+    }
+
     #[inline]
     fn is_near(&self, centre: Vec3, half: Vec3) -> bool {
         let apart = (self.frame.origin - centre).abs() - self.half_extents - half;
@@ -53,6 +65,7 @@ impl<'a> Obstacles<'a> {
                 && let Some((contact, _)) =
                     form.sweep(&obstacle.frame.sweep_inward(sweep), Layers::MOVEMENT)
                 && first.is_none_or(|(first, _)| contact.fraction < first.fraction)
+                && !obstacle.is_brushed(sweep, &contact)
             {
                 first = Some((obstacle.frame.contact_outward(contact), obstacle));
             }

@@ -56,6 +56,11 @@ pub(crate) struct Outcome {
 }
 
 impl Pusher {
+    /// Its place in the solver, if it met a body.
+    pub(super) fn rigid(&self) -> Option<usize> {
+        self.outcome.rigid.map(|(rigid, _)| rigid)
+    }
+
     /// From its feet.
     pub(super) fn centre(&self) -> Vec3 {
         Vec3::Y * self.shape.half_extents().y

@@ -34,6 +34,13 @@ pub(super) struct Solid {
     pub blocks: bool,
 }
 
+impl Solid {
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        other.id != self.id && self.blocks && other.blocks && other.parent != Some(self.id)
+    }
+}
+
 /// A body that is awake, or a mover that is moving.
 pub(super) struct Active {
     pub solid: usize,

@@ -1,17 +1,49 @@
 //! Moving what was solved, and rounding it onto the state's grid.
 
-use super::roster::{Active, Solid};
-use super::solver::{Rigid, Twist};
-use super::tolerance::{FALL_DEPTH, MARGIN, MAX_SPEED, MAX_TURN, ROLLING_DRAG, STRAY_DISTANCE};
-use super::{Bodies, Body, Model, Shape, movers};
-use crate::geometry::{Capsule, Layers};
-use crate::math::{Position, Quat, Vec3, max};
+use super::grid::Bounds;
+use super::roster::{Active, Solid, Status};
+use super::solver::Twist;
+use super::tolerance::{FALL_DEPTH, MAX_SPEED, MAX_TURN, STRAY_DISTANCE};
+use super::{Bodies, Body, Model, movers};
+use crate::geometry::{Capsule, Layers, Sweep};
+use crate::math::{Position, Quat, Vec3, max, min};
 use crate::schema::Fields;
 use crate::world::{Pose, Transform, World};
 
 impl Bodies {
+    /// Cuts short a move that would take a body's middle into something immovable. Contacts miss
+    /// that when it is struck within the tick, or glances off faster than it may spin.
+    fn keep_out_of_walls(&mut self, world: &World<'_>, index: usize) {
+        let active = &self.roster.actives[index];
+        let Some(model) = self.roster.model(world, active.solid) else { return };
+        let (radius, delta) = (0.5 * model.core, self.solver.rigids[active.rigid].travel.linear);
+        if delta.length_squared() < radius * radius {
+            return;
+        }
+        let (origin, solid) = (active.start.position, &self.roster.solids[active.solid]);
+        let sweep = Sweep { shape: Capsule::sphere(radius), start: active.centre, delta };
+        let level = world.level.geometry().sweep(origin, &sweep, Layers::MOVEMENT);
+        let mut free = level.map_or(1.0, |(contact, _)| contact.fraction);
+
+        let bounds = Bounds::swept(origin + active.centre, Vec3::splat(radius), delta);
+        self.roster.grid.find(&bounds, &mut self.neighbours);
+        for other in self.neighbours.iter().map(|&other| other as usize) {
+            let wall = &self.roster.solids[other];
+            if wall.status == Status::Fixed
+                && solid.meets(wall)
+                && let Some(form) = wall.form.form(world.rules, world.level)
+                && let Some((contact, _)) = form
+                    .sweep(&self.roster.frame(other, origin).sweep_inward(&sweep), Layers::MOVEMENT)
+            {
+                free = min(free, contact.fraction);
+            }
+        }
+        self.solver.rigids[active.rigid].travel.linear = delta * free;
+    }
+
     pub(super) fn store(&mut self, world: &mut World<'_>) {
         let dt = world.rules.tick_seconds();
+        (0..self.roster.actives.len()).for_each(|index| self.keep_out_of_walls(world, index));
         for index in 0..self.roster.actives.len() {
             let active = &self.roster.actives[index];
             let (model, rigid) =
@@ -28,13 +60,11 @@ impl Bodies {
                 continue;
             }
 
+            debug_assert!(rigid.travel.linear.is_finite() && rigid.velocity.angular.is_finite());
             let surprise = (rigid.travel.linear - body.velocity * dt).length();
-            let pose = moved(world, active, model, rigid, surprise);
-            let rolls = matches!(model.shape(), Shape::Capsule { .. })
-                && self.solver.is_supported(active.rigid);
-            let kept = if rolls { 1.0 - ROLLING_DRAG * dt } else { 1.0 };
+            let pose = moved(active, model, rigid.travel);
             let velocity = rigid.velocity.linear.limited(MAX_SPEED);
-            let angular_velocity = rigid.velocity.angular.limited(MAX_TURN / dt) * kept;
+            let angular_velocity = rigid.velocity.angular.limited(MAX_TURN / dt);
             write(world, solid, Some(pose), &Body { velocity, angular_velocity, ..body });
 
             let swung = rigid.travel.angular.length() * 2.0 * model.radius;
@@ -46,18 +76,8 @@ impl Bodies {
     }
 }
 
-/// Where a body ends the tick. `surprise` is how far that is from where its contacts expected.
-fn moved(world: &World<'_>, active: &Active, model: &Model, rigid: &Rigid, surprise: f32) -> Pose {
-    let Twist { mut linear, angular } = rigid.travel;
-    // Struck hard within the tick, it may reach a wall that it had no contact with.
-    if surprise > max(0.5 * model.core, MARGIN) {
-        let (core, centre) =
-            (Capsule::sphere(0.5 * model.core), active.start.position + active.centre);
-        linear *= world
-            .level
-            .sweep(core, centre, linear, Layers::MOVEMENT)
-            .map_or(1.0, |hit| hit.fraction);
-    }
+/// Where a body ends the tick.
+fn moved(active: &Active, model: &Model, Twist { linear, angular }: Twist) -> Pose {
     // The first terms of the tangent of half the angle.
     let half = angular.limited(MAX_TURN) * 0.5;
     let turn = Quat { vector: half * (1.0 + half.length_squared() / 3.0), scalar: 1.0 };

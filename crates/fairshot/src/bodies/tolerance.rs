@@ -23,8 +23,17 @@ pub(super) const AXIS_BIAS: f32 = 0.002;
 /// floor acts the same however it is cut up.
 pub(super) const SAME_SURFACE: f32 = 0.9998;
 
-/// Passes in which both bodies of a contact give way. They carry weight and momentum.
-pub(super) const PASSES: usize = 4;
+/// The most passes in which both bodies of a contact give way. With half as many, a jumbled pile
+/// creeps for twice as long before it sleeps.
+pub(super) const MOST_PASSES: u8 = 24;
+
+/// A body needs no further pass once one changes it by less than this speed, in metres a second,
+/// or by less than this share of its own speed for each pass so far.
+pub(super) const SETTLED_SPEED: f32 = 0.0002;
+pub(super) const SETTLED_SHARE: f32 = 0.01;
+
+/// The passes that include tyres. With fewer, a parked car creeps down a slope.
+pub(super) const TYRE_PASSES: u8 = 4;
 
 /// Passes over the supports of one body, when it does not simply lie flat on one.
 pub(super) const SUPPORT_PASSES: usize = 5;
@@ -47,11 +56,19 @@ pub(super) const MAX_TURN: f32 = 0.6;
 /// The fastest that a body moves, in metres a second: within its field's range.
 pub(super) const MAX_SPEED: f32 = 250.0;
 
-/// The share of its spin that a round body loses in a second of contact, or it would roll for ever.
-pub(super) const ROLLING_DRAG: f32 = 0.7;
+/// A round body resists rolling as if it stood on a flat of this share of its radius. Otherwise a
+/// ball would roll for ever.
+pub(super) const ROLLING_RESISTANCE: f32 = 0.06;
+
+/// The fastest that characters drive a body, in metres a second, unless they are faster themselves.
+pub(super) const MAX_SHOVE_SPEED: f32 = 9.0;
 
 /// A body is still while no part of it is faster than this, in metres a second.
 pub(super) const STILL_SPEED: f32 = 0.04;
+
+/// A twitch slower than this sets its count of stillness back a little, and not to nothing.
+/// A jumbled pile always has one somewhere.
+pub(super) const RESTLESS_SPEED: f32 = 0.15;
 
 /// Bodies that touch fall asleep together, once all have been still for this many seconds.
 pub(super) const SLEEP_DELAY: f32 = 0.5;

@@ -108,10 +108,11 @@ impl Walker {
         if self.carry != Vec3::ZERO {
             mover.ride(self.character.support, self.carry);
         }
-        self.character.pinned = mover.make_way(MAX_PUSH_SPEED * dt);
         self.crouch(&mut mover, profile, dt);
         let was_grounded = self.character.grounded;
         self.travel(&mut mover, profile, wanted);
+        // Afterwards, since its step already includes giving way to the bodies that pushed it.
+        self.character.pinned = mover.make_way(MAX_PUSH_SPEED * dt);
         self.change_support(mover.support, was_grounded, bodies, dt);
 
         let half_height = 0.5 * profile.height_at(self.character.crouch);

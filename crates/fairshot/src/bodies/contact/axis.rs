@@ -1,6 +1,6 @@
 //! Choosing the direction along which two moving polytopes are kept apart.
 
-use super::Approach;
+use super::{Approach, Patch};
 use crate::bodies::tolerance::AXIS_BIAS;
 use crate::math::{Vec3, min};
 
@@ -28,6 +28,12 @@ pub(super) struct Axis {
 }
 
 impl Axis {
+    /// Whether a patch includes the point at which two edges cross. If so it serves better than that
+    /// point alone, about which a plank would swing into what it lies on.
+    pub fn is_met_by(&self, patch: &Patch) -> bool {
+        (patch.least_gap() - self.gap).abs() < AXIS_BIAS
+    }
+
     /// The share of the tick at which to look at the shapes.
     #[inline]
     pub fn moment(&self) -> f32 {

@@ -23,30 +23,37 @@ pub(super) fn collide(
     let axis = best_axis(boxes, &turn, approach)?;
     let advance = approach.motion * axis.moment();
     let apart = second.origin + advance - first.origin;
+
+    let mut over_face = |owner: usize, face: usize| {
+        let (half, frame) = boxes[owner];
+        let lean = frame.rotation.0[face].dot(axis.normal);
+        let (side, other) = if owner == 0 {
+            (lean.signum(), Frame { rotation: turn, origin: first.rotation.undo(apart) })
+        } else {
+            (
+                -lean.signum(),
+                Frame { rotation: turn.transposed(), origin: second.rotation.undo(-apart) },
+            )
+        };
+        overlay(half, face, side, (boxes[1 - owner].0, &other), polygon);
+        let stretch = 1.0 / lean.abs();
+        polygon.patch(&axis, approach, |corner| {
+            let (at, gap) = (frame.outward(corner), (corner[face] * side - half[face]) * stretch);
+            Point { at: if owner == 0 { at } else { at + advance + axis.normal * gap }, gap }
+        })
+    };
     match axis.feature {
-        Feature::Face { owner: 0, face } => {
-            let other = Frame { rotation: turn, origin: first.rotation.undo(apart) };
-            let side = first.rotation.0[face].dot(axis.normal).signum();
-            overlay(boxes[0].0, face, side, (boxes[1].0, &other), polygon);
-            polygon.patch(&axis, approach, |corner| Point {
-                at: first.outward(corner),
-                gap: corner[face] * side - boxes[0].0[face],
-            })
-        }
-        Feature::Face { face, .. } => {
-            let other = Frame { rotation: turn.transposed(), origin: second.rotation.undo(-apart) };
-            let side = -second.rotation.0[face].dot(axis.normal).signum();
-            overlay(boxes[1].0, face, side, (boxes[0].0, &other), polygon);
-            polygon.patch(&axis, approach, |corner| {
-                let gap = corner[face] * side - boxes[1].0[face];
-                Point { at: second.outward(corner) + advance + axis.normal * gap, gap }
-            })
-        }
+        Feature::Face { owner, face } => over_face(owner, face),
         Feature::Edges([along_first, along_second]) => {
-            let [middle, half] = leading_edge(boxes[0], along_first, axis.normal);
-            let edge = leading_edge(boxes[1], along_second, -axis.normal);
-            let point = Point { at: crossing([middle - advance, half], edge), gap: axis.gap };
-            Some(Patch::single(axis.normal, advance, point))
+            let lean = |face: &usize| boxes[face / 3].1.rotation.0[face % 3].dot(axis.normal).abs();
+            let face =
+                (1..6).fold(0, |best, face| if lean(&face) > lean(&best) { face } else { best });
+            over_face(face / 3, face % 3).filter(|patch| axis.is_met_by(patch)).or_else(|| {
+                let [middle, half] = leading_edge(boxes[0], along_first, axis.normal);
+                let edge = leading_edge(boxes[1], along_second, -axis.normal);
+                let point = Point { at: crossing([middle - advance, half], edge), gap: axis.gap };
+                Some(Patch::single(axis.normal, advance, point))
+            })
         }
     }
 }

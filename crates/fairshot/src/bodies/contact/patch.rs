@@ -36,8 +36,11 @@ impl Patch {
         Self { normal: -self.normal, advance: -self.advance, ..self }
     }
 
-    /// Takes in a patch with the same normal.
+    /// Takes in a patch with nearly the same normal. The nearer of the two has the true one.
     pub fn merge(&mut self, other: &Self) {
+        if other.least_gap() < self.least_gap() {
+            self.normal = other.normal;
+        }
         let both: ArrayVec<Point, 8> = self.points.iter().chain(&other.points).copied().collect();
         self.points = widest(&both, self.normal);
     }
@@ -52,7 +55,7 @@ fn widest(points: &[Point], normal: Vec3) -> ArrayVec<Point, 4> {
     /// Enough weight on the distance from the origin to pick a corner among equally deep points.
     const OUTWARD: f32 = 0.01;
     /// A point that adds less area than this, in square metres, only repeats the others.
-    const SLIVER: f32 = 1e-6;
+    const SLIVER: f32 = 1e-4;
     let most = |value: &dyn Fn(&Point) -> f32| {
         points.iter().fold((points[0], f32::MIN), |best, point| {
             let value = value(point);

@@ -120,36 +120,42 @@ pub(super) fn collide(
 
     let axis = search.best;
     let advance = approach.motion * axis.moment();
-    match axis.feature {
-        Feature::Face { owner, face } => {
-            let (own, other) = (&outlines[owner], &outlines[1 - owner]);
-            let (outward, distance) = own.faces[face];
-            let shift = if owner == 0 { advance } else { -advance };
-            let nearest = shapes[1 - owner].piece.face_loop(other.face_against(outward));
-            polygon.corners.clear();
-            polygon
-                .corners
-                .extend(nearest.iter().map(|&at| other.corners[usize::from(at)] + shift));
+    let mut over_face = |owner: usize, face: usize| {
+        let (own, other) = (&outlines[owner], &outlines[1 - owner]);
+        let (outward, distance) = own.faces[face];
+        let shift = if owner == 0 { advance } else { -advance };
+        let nearest = shapes[1 - owner].piece.face_loop(other.face_against(outward));
+        polygon.corners.clear();
+        polygon.corners.extend(nearest.iter().map(|&at| other.corners[usize::from(at)] + shift));
 
-            let rim = shapes[owner].piece.face_loop(face);
-            let mut from = own.corners[usize::from(rim[rim.len() - 1])];
-            for to in rim.iter().map(|&at| own.corners[usize::from(at)]) {
-                let side = (to - from).cross(outward);
-                polygon.cut(|corner| side.dot(corner - from));
-                from = to;
-            }
-            polygon.patch(&axis, approach, |corner| {
-                let gap = outward.dot(corner) - distance;
-                Point {
-                    at: if owner == 0 { corner } else { corner + advance - outward * gap },
-                    gap,
-                }
-            })
+        let rim = shapes[owner].piece.face_loop(face);
+        let mut from = own.corners[usize::from(rim[rim.len() - 1])];
+        for to in rim.iter().map(|&at| own.corners[usize::from(at)]) {
+            let side = (to - from).cross(outward);
+            polygon.cut(|corner| side.dot(corner - from));
+            from = to;
         }
+        let stretch = 1.0 / outward.dot(axis.normal).abs();
+        polygon.patch(&axis, approach, |corner| {
+            let gap = (outward.dot(corner) - distance) * stretch;
+            Point {
+                at: if owner == 0 { corner } else { corner + advance + axis.normal * gap },
+                gap,
+            }
+        })
+    };
+    match axis.feature {
+        Feature::Face { owner, face } => over_face(owner, face),
         Feature::Edges([first, second]) => {
-            let (ridge, other) = (&outlines[0].ridges[first], &outlines[1].ridges[second]);
-            let at = crossing([ridge.middle - advance, ridge.half], [other.middle, other.half]);
-            Some(Patch::single(axis.normal, advance, Point { at, gap: axis.gap }))
+            let faces =
+                [outlines[0].face_against(-axis.normal), outlines[1].face_against(axis.normal)];
+            let lean = |owner: usize| outlines[owner].faces[faces[owner]].0.dot(axis.normal).abs();
+            let owner = usize::from(lean(1) > lean(0));
+            over_face(owner, faces[owner]).filter(|patch| axis.is_met_by(patch)).or_else(|| {
+                let (ridge, other) = (&outlines[0].ridges[first], &outlines[1].ridges[second]);
+                let at = crossing([ridge.middle - advance, ridge.half], [other.middle, other.half]);
+                Some(Patch::single(axis.normal, advance, Point { at, gap: axis.gap }))
+            })
         }
     }
 }

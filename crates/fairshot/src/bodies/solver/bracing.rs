@@ -59,7 +59,7 @@ impl Bracing {
         let mut next = 0;
         while let Some(&brace) = self.braces.get(next) {
             next += 1;
-            if contacts[brace.contact].least_gap < MARGIN {
+            if contacts[brace.contact].least_gap < MARGIN || contacts[brace.contact].impact > 0.0 {
                 self.spread(brace, contacts);
             }
         }
@@ -91,7 +91,7 @@ impl Bracing {
     }
 
     /// The supports of one body after another, nearest to the ground first.
-    pub fn groups(&self) -> impl Iterator<Item = &[Brace]> {
+    pub fn groups(&self) -> impl DoubleEndedIterator<Item = &[Brace]> {
         self.braces.chunk_by(|a, b| (a.depth, a.body) == (b.depth, b.body))
     }
 

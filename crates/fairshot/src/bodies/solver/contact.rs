@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::rigid::{Mobility, Rigid, Twist};
 use crate::bodies::contact::Patch;
 use crate::bodies::frame::Matrix;
-use crate::bodies::tolerance::{MIN_IMPACT, TOUCHING};
+use crate::bodies::tolerance::{BACKING, MIN_IMPACT, TOUCHING};
 use crate::math::{Vec3, max, min};
 
 /// The gap of a lane that has no point, which nothing closes.
@@ -20,6 +20,8 @@ const BEARING: f32 = 0.005;
 pub(in crate::bodies) struct Material {
     pub friction: f32,
     pub restitution: f32,
+    /// The most moment against rolling, for each unit of load, in metres.
+    pub rolling: f32,
 }
 
 /// One side of a contact: a body of the solver, and where its centre of mass is in the patch's frame.
@@ -72,6 +74,7 @@ pub(super) struct Response {
     point_masses: f32x4,
     sliding_mass: f32,
     twisting_mass: f32,
+    rolling_mass: f32,
 }
 
 /// The first body is pushed against the normal, and the second along it.
@@ -84,7 +87,7 @@ pub(in crate::bodies) struct Contact {
     /// How fast the bodies were closing, if they meet within the tick.
     pub impact: f32,
     pub least_gap: f32,
-    pub(super) material: Material,
+    pub material: Material,
     pub(super) count: usize,
     /// The moment about the middle of a unit push at each point.
     pub(super) levers: Lanes,
@@ -98,6 +101,7 @@ pub(in crate::bodies) struct Contact {
     pub(super) pushes: f32x4,
     pub(super) drag: Vec3,
     pub(super) torsion: f32,
+    roll: Vec3,
 }
 
 impl Contact {
@@ -133,11 +137,12 @@ impl Contact {
             levers: Lanes([levers[0].into(), levers[1].into(), levers[2].into()]),
             gaps,
             slack: gaps.simd_gt(f32x4::splat(TOUCHING)) & (gaps * (1.0 / dt)),
-            radius: (spread / count).sqrt(),
+            radius: max((spread / count).sqrt(), material.rolling),
             response: Response::default(),
             pushes: f32x4::ZERO,
             drag: Vec3::ZERO,
             torsion: 0.0,
+            roll: Vec3::ZERO,
         };
         let [first, second] = contact.bodies.map(|body| &rigids[body].velocity);
         let closing = -normal.dot(contact.relative([first, second]).linear);
@@ -153,11 +158,45 @@ impl Contact {
         sum(self.pushes)
     }
 
-    /// Swaps the bodies.
+    #[inline]
+    pub(super) fn bounces(&self) -> bool {
+        self.impact > 0.0 && self.material.restitution > 0.0 && self.load() > 0.0
+    }
+
+    #[inline]
+    pub(super) fn bears_weight(&self) -> bool {
+        self.normal.y > BACKING && self.least_gap <= TOUCHING
+    }
+
+    /// Spreads a load over the bearing points, with as much of a moment about the middle as they can
+    /// give, and returns the impulse and moment that this adds.
+    #[inline]
+    pub(super) fn preload(&mut self, load: f32, moment: Vec3) -> Twist {
+        let bearing = self.gaps.simd_le(f32x4::splat(self.least_gap + BEARING));
+        let mut pushes = bearing & f32x4::splat(load / bearing.to_bitmask().count_ones() as f32);
+        let mut unmet = moment;
+        // Two steps of descent, which is all that the even patch under a crate needs.
+        for _ in 0..2 {
+            let lean = bearing & self.levers.dot(unmet);
+            let (effect, size) = (self.levers.weighted_sum(lean), sum(lean * lean));
+            // Points within a hair of each other, or of a line, have no leverage to speak of.
+            if effect.length_squared() <= TOUCHING * TOUCHING * size || size < 1e-20 {
+                break;
+            }
+            let share = size / effect.length_squared();
+            pushes += lean * share;
+            unmet -= effect * share;
+        }
+        let pushes = greater(pushes, f32x4::ZERO);
+        self.pushes = if sum(pushes) > load { pushes * (load / sum(pushes)) } else { pushes };
+        Twist { linear: self.normal * self.load(), angular: self.levers.weighted_sum(self.pushes) }
+    }
+
+    /// Swaps the bodies, before anything has been applied.
     pub(super) fn reverse(&mut self) {
         self.bodies.reverse();
         self.arms.reverse();
-        (self.normal, self.drag) = (-self.normal, -self.drag);
+        self.normal = -self.normal;
         self.levers.0.iter_mut().for_each(|part| *part = -*part);
     }
 
@@ -165,7 +204,7 @@ impl Contact {
     #[inline]
     pub(super) fn prepare(&mut self, mobilities: [&Mobility; 2]) {
         let (normal, mut points) = (self.normal, [f32x4::ZERO; 4]);
-        let (mut sliding, mut twisting) = ([0.0; 3], 0.0);
+        let (mut sliding, mut twisting, mut turning) = ([0.0; 3], 0.0, 0.0);
         let (across, along) = normal.perpendiculars();
         for (mobility, arm) in mobilities.into_iter().zip(self.arms) {
             if mobility.linear == 0.0 {
@@ -179,6 +218,7 @@ impl Contact {
             for (lane, row) in points.iter_mut().enumerate() {
                 *row += levers.dot(spins.lane(lane)) + mobility.linear;
             }
+            turning += angular[0].x + angular[1].y + angular[2].z;
             twisting += normal.dot(mobility.angular * normal);
             let levers = [arm.cross(across), arm.cross(along)];
             let spins = [mobility.angular * levers[0], mobility.angular * levers[1]];
@@ -193,6 +233,7 @@ impl Contact {
             // No more than in any direction across the normal, so that friction never overshoots.
             sliding_mass: 1.0 / (max(sliding[0], sliding[1]) + sliding[2].abs()),
             twisting_mass: if twisting > 0.0 { 1.0 / twisting } else { 0.0 },
+            rolling_mass: if twisting > 0.0 { 1.0 / (turning - twisting) } else { 0.0 },
         };
     }
 
@@ -239,9 +280,15 @@ impl Contact {
         let torsion =
             self.torsion - relative.angular.dot(self.normal) * self.response.twisting_mass;
         let torsion = max(min(torsion, limit * self.radius), -limit * self.radius);
-        let added =
+        let mut added =
             Twist { linear: drag - self.drag, angular: self.normal * (torsion - self.torsion) };
         (self.drag, self.torsion) = (drag, torsion);
+        if self.material.rolling > 0.0 {
+            let wanted =
+                self.roll - relative.angular.along_plane(self.normal) * self.response.rolling_mass;
+            let roll = wanted.limited(self.material.rolling * self.load());
+            added.angular += roll - std::mem::replace(&mut self.roll, roll);
+        }
         added
     }
 

@@ -1,17 +1,19 @@
 //! From contacts to velocities and moves, starting from nothing on every tick.
 //!
-//! A few ordinary passes share momentum and carry weight. They cannot hold up a stack, so one more
+//! Contacts start with the weight that rests on them, and a few ordinary passes share momentum.
+//! They cannot hold up a stack, so one more
 //! pass works outward from the floor and the walls and treats what is behind each body as
 //! immovable. Overlap is removed last, by moves that never become velocity.
 //!
-//! Every pass has a fixed length and keeps the order in which bodies and contacts were added, so a
-//! body's result does not depend on any that it is not connected to.
+//! Each body decides for itself when it needs no more passes, and contacts keep the order in which
+//! they were added, so a body's result does not depend on any that it is not connected to.
 
 mod bracing;
 mod contact;
 mod rigid;
 mod support;
 mod tyre;
+mod weight;
 
 use wide::f32x4;
 
@@ -21,7 +23,10 @@ pub(super) use rigid::{Mobility, Rigid, Twist};
 pub(super) use tyre::Tyre;
 
 use super::contact::Patch;
-use super::tolerance::{MAX_SEPARATION_SPEED, PASSES, SEPARATION_SHARE, SLOP};
+use super::tolerance::{
+    MAX_SEPARATION_SPEED, MOST_PASSES, SEPARATION_SHARE, SETTLED_SHARE, SETTLED_SPEED, SLOP,
+    TYRE_PASSES,
+};
 use crate::math::Vec3;
 
 /// The body that stands for the level and for all else that is at rest and cannot be moved.
@@ -40,7 +45,10 @@ pub(super) struct Solver {
     shared: Vec<usize>,
     /// For each body, the move that takes it out of overlaps.
     shifts: Vec<Twist>,
-    supported: Vec<bool>,
+    /// For each body, its own weight and that of all that rests on it.
+    burdens: Vec<Twist>,
+    /// For each body, the last pass that must visit its contacts.
+    due: Vec<u8>,
     bracing: Bracing,
 }
 
@@ -65,30 +73,32 @@ impl Solver {
         self.contacts.len() - 1
     }
 
-    /// Sets every body's `travel` and final `velocity`.
-    pub fn solve(&mut self) {
-        self.find_shared();
-        for _ in 0..PASSES {
-            self.share_momentum();
-        }
+    /// Finds velocities with which no contact closes by more than its gap.
+    pub fn solve(&mut self, gravity: f32) {
         self.bracing.order(&mut self.contacts, &self.rigids);
-        self.supported.clear();
-        self.supported.resize(self.rigids.len(), false);
+        self.find_shared();
+        self.rest_weights(gravity * self.dt);
+        self.due.clear();
+        self.due.resize(self.rigids.len(), 1);
+        for pass in 0..MOST_PASSES {
+            if pass < TYRE_PASSES {
+                self.grip(pass);
+            }
+            self.share_momentum(pass, SETTLED_SHARE * f32::from(pass + 1));
+        }
         for braces in self.bracing.groups() {
             support::hold(braces, &mut self.contacts, &mut self.rigids);
-            self.supported[braces[0].body] = true;
         }
+    }
+
+    /// Sets every body's `travel`, and the `velocity` that it leaves the tick with.
+    pub fn advance(&mut self) {
         for Rigid { velocity, travel, .. } in &mut self.rigids {
             *travel =
                 Twist { linear: velocity.linear * self.dt, angular: velocity.angular * self.dt };
         }
         self.separate();
         self.bounce();
-    }
-
-    /// Whether the solve found a floor or a wall behind a body.
-    pub fn is_supported(&self, body: usize) -> bool {
-        self.supported[body]
     }
 
     /// A body that meets only what is immovable needs no ordinary pass.
@@ -111,22 +121,30 @@ impl Solver {
         }
     }
 
-    fn share_momentum(&mut self) {
+    fn grip(&mut self, pass: u8) {
         for tyres in self.tyres.chunk_by_mut(|a, b| a.body == b.body) {
             let body = tyres[0].body;
             tyre::grip(tyres, &mut self.rigids[body]);
+            self.due[body] = pass + 1;
         }
+    }
+
+    /// Visits the contacts of each body that is still changing by more than a share of its speed.
+    /// So a pile that is nearly at rest gets the many passes that it needs to stop, and sleep.
+    fn share_momentum(&mut self, pass: u8, share: f32) {
         for &index in &self.shared {
             let contact = &mut self.contacts[index];
-            let Ok([first, second]) = self.rigids.get_disjoint_mut(contact.bodies) else {
+            let bodies = contact.bodies;
+            let Ok([first, second]) = self.rigids.get_disjoint_mut(bodies) else { continue };
+            if self.due[bodies[0]].max(self.due[bodies[1]]) < pass {
                 continue;
-            };
+            }
             let relative = contact.relative([&first.velocity, &second.velocity]);
-            let mut pushes = contact.pushes;
+            let (mut pushes, mut impulse) = (contact.pushes, Vec3::ZERO);
             if let Some(added) =
                 contact.press(contact.opening(&relative) + contact.slack, &mut pushes)
             {
-                contact.pushes = pushes;
+                (contact.pushes, impulse) = (pushes, added.linear);
                 contact.apply(0, &first.mobility, &mut first.velocity, &added);
                 contact.apply(1, &second.mobility, &mut second.velocity, &added);
             } else if contact.load() <= 0.0 {
@@ -136,6 +154,16 @@ impl Solver {
                 let added = contact.rub(&contact.relative([&first.velocity, &second.velocity]));
                 contact.apply(0, &first.mobility, &mut first.velocity, &added);
                 contact.apply(1, &second.mobility, &mut second.velocity, &added);
+                impulse += added.linear;
+            }
+            for (body, Rigid { mobility, velocity, .. }) in
+                [(bodies[0], first), (bodies[1], second)]
+            {
+                let allowed = SETTLED_SPEED * SETTLED_SPEED
+                    + share * share * velocity.linear.length_squared();
+                if impulse.length_squared() * mobility.linear * mobility.linear > allowed {
+                    self.due[body] = pass + 1;
+                }
             }
         }
     }
@@ -178,9 +206,9 @@ impl Solver {
         }
     }
 
-    /// An impact spends the tick closing its gap. Here it loses the speed that this took, and bounces.
+    /// An impact spends the tick closing its gap. The bounce is what it leaves the tick with.
     fn bounce(&mut self) {
-        for contact in self.contacts.iter_mut().filter(|it| it.impact > 0.0 && it.load() > 0.0) {
+        for contact in self.contacts.iter_mut().filter(|it| it.bounces()) {
             let Ok([first, second]) = self.rigids.get_disjoint_mut(contact.bodies) else {
                 continue;
             };

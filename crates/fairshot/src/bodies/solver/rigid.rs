@@ -1,7 +1,7 @@
 use crate::bodies::frame::Matrix;
 use crate::math::Vec3;
 
-/// A velocity and a spin, or a small move and turn.
+/// A velocity and a spin, a small move and turn, or an impulse and a moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::bodies) struct Twist {
     pub linear: Vec3,
@@ -72,6 +72,14 @@ impl Rigid {
     #[inline]
     pub fn is_movable(&self) -> bool {
         self.mobility.linear > 0.0
+    }
+
+    #[inline]
+    pub fn doubled_energy(&self) -> f32 {
+        let Twist { linear, angular } = self.velocity;
+        let sliding =
+            if self.is_movable() { linear.length_squared() / self.mobility.linear } else { 0.0 };
+        sliding + angular.dot(self.inertia * angular)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::Vehicle;
 use crate::bodies::{Bodies, Body, Collider, Model};
 use crate::combat::{Cause, Damage};
-use crate::math::Vec3;
+use crate::math::{Vec3, max};
 use crate::motion::Character;
 use crate::world::{EntityId, World};
 
@@ -19,6 +19,9 @@ const COLLIDER_DAMAGE: f32 = 0.02;
 /// How long a rammed character has no control, in seconds, and how fast it is thrown upwards.
 const KNOCKDOWN: f32 = 0.8;
 const TOSS: f32 = 3.0;
+
+/// The least restitution of a ram. It ends the blow within its tick, so that it counts once.
+const RECOIL: f32 = 0.05;
 
 /// The share of its velocity that a vehicle keeps if what it hits breaks.
 const BREAKTHROUGH: f32 = 0.75;
@@ -55,6 +58,8 @@ impl Bodies {
         if speed >= RAM_SPEED {
             let [vehicle, target] =
                 [active.solid, target].map(|index| self.roster.solids[index].id);
+            let material = &mut self.solver.contacts[contact].material;
+            material.restitution = max(material.restitution, RECOIL);
             let amount = COLLIDER_DAMAGE * model.mass * speed;
             self.rams.push(Ram { vehicle, target, amount, before: active.body });
         }

@@ -1,0 +1,127 @@
+//! What holds for a whole group of bodies that touch: it gains no energy, characters launch no part
+//! of it, and it falls asleep at once, so that none sleeps on a support that still moves.
+
+use super::solver::{GROUND, Rigid, Twist};
+use super::tolerance::{MAX_SHOVE_SPEED, RESTLESS_SPEED, SLEEP_DELAY, STILL_SPEED};
+use super::{Bodies, Body, Pusher};
+use crate::math::max;
+use crate::world::World;
+
+#[derive(Clone, Copy, Default)]
+struct Island {
+    /// Twice its kinetic energy before the solve, and after.
+    energies: [f32; 2],
+    /// The square of its highest speed before the solve.
+    fastest: f32,
+    /// An engine or a mover does work on it.
+    driven: bool,
+    has_character: bool,
+    restless: bool,
+}
+
+/// Groups of the solver's bodies that are joined by contacts.
+#[derive(Default)]
+pub(super) struct Islands {
+    /// For each body, the first of its island, which is also the island's index.
+    leaders: Vec<usize>,
+    islands: Vec<Island>,
+}
+
+impl Islands {
+    fn leader(&mut self, mut body: usize) -> usize {
+        while self.leaders[body] != body {
+            self.leaders[body] = self.leaders[self.leaders[body]];
+            body = self.leaders[body];
+        }
+        body
+    }
+
+    fn join(&mut self, [first, second]: [usize; 2]) {
+        let (first, second) = (self.leader(first), self.leader(second));
+        self.leaders[first.max(second)] = first.min(second);
+    }
+
+    #[inline]
+    fn of(&mut self, body: usize) -> &mut Island {
+        &mut self.islands[self.leaders[body]]
+    }
+}
+
+impl Bodies {
+    /// Finds the islands, and notes how they move before the solve.
+    pub(super) fn find_islands(&mut self, pushers: &[Pusher]) {
+        let Self { solver, islands, .. } = self;
+        islands.leaders.clear();
+        islands.leaders.extend(0..solver.rigids.len());
+        islands.islands.clear();
+        islands.islands.resize(solver.rigids.len(), Island::default());
+        let is_loose = |body: usize| solver.rigids[body].is_movable();
+        solver
+            .contacts
+            .iter()
+            .filter(|it| is_loose(it.bodies[0]))
+            .for_each(|it| islands.join(it.bodies));
+
+        for (body, rigid) in solver.rigids.iter().enumerate() {
+            islands.leaders[body] = islands.leaders[islands.leaders[body]];
+            let island = islands.of(body);
+            island.energies[0] += rigid.doubled_energy();
+            island.fastest = max(island.fastest, rigid.velocity.linear.length_squared());
+        }
+        let on_movers =
+            solver.contacts.iter().filter(|it| it.bodies[0] != GROUND && !is_loose(it.bodies[0]));
+        for body in on_movers.map(|it| it.bodies[1]).chain(solver.tyres.iter().map(|it| it.body)) {
+            islands.of(body).driven = true;
+        }
+        for body in pushers.iter().filter_map(Pusher::rigid) {
+            islands.of(body).has_character = true;
+        }
+    }
+
+    /// Takes back the energy that a solve cut short has added, and the speed of a body that
+    /// characters have squeezed out like a pip.
+    pub(super) fn restrain(&mut self) {
+        let Self { solver, islands, .. } = self;
+        for (body, rigid) in solver.rigids.iter().enumerate() {
+            islands.of(body).energies[1] += rigid.doubled_energy();
+        }
+        for (body, rigid) in solver.rigids.iter_mut().enumerate() {
+            let Island { energies: [before, after], fastest, driven, has_character, .. } =
+                *islands.of(body);
+            let Rigid { velocity: Twist { linear, angular }, .. } = rigid;
+            if after > before && !driven {
+                let kept = (before / after).sqrt();
+                (*linear, *angular) = (*linear * kept, *angular * kept);
+            }
+            if has_character {
+                *linear = linear.limited(max(fastest.sqrt(), MAX_SHOVE_SPEED));
+            }
+        }
+    }
+
+    /// Updates the rest of every active body.
+    pub(super) fn count_stillness(&mut self, world: &World<'_>) {
+        let Self { roster, solver, islands, .. } = self;
+        let (delay, dt) = (world.rules.ticks(SLEEP_DELAY) as u8, world.rules.tick_seconds());
+        for index in 0..roster.actives.len() {
+            let radius =
+                roster.model(world, roster.actives[index].solid).map_or(0.0, |it| it.radius);
+            let active = &mut roster.actives[index];
+            let Some(body) = &mut active.body else { continue };
+            let travel = solver.rigids[active.rigid].travel;
+            let speed = max(travel.linear.length(), travel.angular.length() * radius) / dt;
+            body.rest = if speed >= RESTLESS_SPEED || !world.rules.settings().body_sleep {
+                0
+            } else if speed >= STILL_SPEED {
+                body.rest.min(2 * delay).saturating_sub(2)
+            } else {
+                body.rest.saturating_add(1).min(2 * delay)
+            };
+            // One that has begun to move keeps its pile awake, however long it was still.
+            islands.of(active.rigid).restless |= body.rest < delay || speed >= STILL_SPEED;
+        }
+        for active in roster.actives.iter_mut().filter(|it| !islands.of(it.rigid).restless) {
+            active.body.iter_mut().for_each(|body| body.rest = Body::ASLEEP);
+        }
+    }
+}
