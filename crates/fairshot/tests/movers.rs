@@ -4,9 +4,10 @@ mod depot;
 
 use depot::{Depot, assert_near, at, cube, floor, walk};
 use fairshot::bodies::VehicleSpec;
-use fairshot::level::{Cue, LevelBuilder, Route};
-use fairshot::math::Vec3;
-use fairshot::world::{Controls, EntityId, Kind};
+use fairshot::geometry::Layers;
+use fairshot::level::{Cue, Level, LevelBuilder, Route};
+use fairshot::math::{Position, Vec3};
+use fairshot::world::{Controls, EntityId, Kind, Settings};
 
 fn start(level: &mut LevelBuilder) -> (Depot, EntityId) {
     let mut depot = Depot::new(level, &[cube(20.0), VehicleSpec::car().into()]);
@@ -169,4 +170,56 @@ fn mover_with_no_speed_or_travel_is_refused() {
     assert!(
         error(Route::new(Cue::Always, Vec3::splat(f32::NAN), 1.0)).contains("its travel is NaN")
     );
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_lifts_carry_a_rider_to_the_top_and_real_doors_open() {
+    let data = std::env::var("FAIRSHOT_DATA").expect("FAIRSHOT_DATA names the data folder");
+    let mut tried = 0;
+    for (name, count) in [("lqdm11", 2), ("lqdm13", 2), ("lqdm6", 11), ("lq_e2m2", 19)] {
+        let load = || Level::load(format!("{data}/maps/{name}.map")).unwrap();
+        let movers = load().movers().to_vec();
+        assert_eq!(movers.len(), count, "{name}");
+        let mut depot = Depot::with(load(), &[], Settings::default());
+        let caller = depot.join(depot.level.spawns()[0].feet);
+        let shape = depot.state.entity(caller).unwrap().capsule().unwrap();
+        let start = depot.state.clone();
+        for (mover, id) in movers.iter().zip(start.of_kind(Kind::MOVER).map(|it| it.id())) {
+            let (route, half) = (mover.route(), mover.half_extents());
+            let has_room = |feet: &Position| {
+                let (level, centre) = (&depot.level, *feet + Vec3::Y * 0.9);
+                level.penetration(shape, centre, Layers::MOVEMENT)
+                    + start.penetration(level, shape, centre, Layers::MOVEMENT)
+                    == 0.0
+            };
+            let top = mover.home() + Vec3::Y * half.y;
+            let beside = [Vec3::X, -Vec3::X, Vec3::Z, -Vec3::Z]
+                .map(|way| mover.home() + way * (half.dot(way).abs() + 1.0) + Vec3::Y * -0.9);
+            let feet = match route.cue {
+                Cue::Rider => Some(top).filter(|&top| {
+                    (0..=8).all(|it| has_room(&(top + route.travel * (it as f32 / 8.0))))
+                }),
+                _ => beside.into_iter().chain([top]).find(has_room),
+            };
+            // Some are machinery that is walled in.
+            let Some(feet) = feet else { continue };
+            depot.state.clone_from(&start);
+            depot.act(move |world| {
+                world.teleport(caller, feet + Vec3::Y * 0.01, Default::default())
+            });
+            let mut arrived = false;
+            depot.watch(route.travel.length() / route.speed + 0.5, |depot| {
+                let left = depot.state.pose(id).unwrap().position - mover.home() - route.travel;
+                arrived |= left.length() < 0.001;
+            });
+            assert!(arrived, "{name}: {route:?} from {:?}", mover.home().metres());
+            if route.cue == Cue::Rider {
+                assert_near(depot.place(caller), top + route.travel - Position::ORIGIN, 0.05);
+            }
+            tried += 1;
+        }
+    }
+    println!("{tried} were tried");
+    assert!(tried >= 28);
 }

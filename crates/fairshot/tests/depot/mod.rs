@@ -149,17 +149,18 @@ impl Depot {
         }
     }
 
+    /// Has `deed` act as a hook in the next tick, before anything moves.
+    pub fn defer(&self, deed: impl FnOnce(&mut World<'_>) + Send + 'static) {
+        self.desk.lock().unwrap().deeds.push(Box::new(deed));
+    }
+
     /// Runs one tick, in which `deed` acts as a hook before anything moves.
     pub fn act<T: Send + 'static>(
         &mut self,
         deed: impl FnOnce(&mut World<'_>) -> T + Send + 'static,
     ) -> T {
         let (sender, result) = std::sync::mpsc::channel();
-        self.desk
-            .lock()
-            .unwrap()
-            .deeds
-            .push(Box::new(move |world| sender.send(deed(world)).unwrap()));
+        self.defer(move |world| sender.send(deed(world)).unwrap());
         self.tick();
         result.try_recv().unwrap()
     }
