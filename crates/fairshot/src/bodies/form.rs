@@ -55,6 +55,15 @@ impl<'a> Form<'a> {
         }
     }
 
+    /// The half extents of the box about the entity's position that holds it, along its own axes.
+    #[inline]
+    pub fn size(self) -> Vec3 {
+        match self {
+            Self::Model(model) => model.half_extents,
+            Self::Mover(mover) => mover.half_extents(),
+        }
+    }
+
     /// Of the box along the world's axes that holds it.
     #[inline]
     pub fn half_extents(self, rotation: &Matrix) -> Vec3 {

@@ -4,11 +4,11 @@ use wide::i32x4;
 
 use crate::math::{Position, Vec3};
 
-/// A column is 2¹⁴ steps of the position grid wide, which is 4 m: a car, or a few crates.
-const COLUMN_BITS: u32 = 14;
+/// A column is 2¹³ steps of the position grid wide, which is 2 m: about two crates.
+const COLUMN_BITS: u32 = 13;
 
 /// A box across more columns than this is kept aside, and tested by every query.
-const MOST_COLUMNS: i64 = 16;
+const MOST_COLUMNS: i64 = 36;
 
 /// A box along the world's axes, on the position grid.
 #[derive(Clone, Copy, Debug)]

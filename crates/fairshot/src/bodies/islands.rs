@@ -28,6 +28,12 @@ pub(super) struct Islands {
 }
 
 impl Islands {
+    /// Whether a body touches a character, or others that do.
+    #[inline]
+    pub fn is_pushed(&self, body: usize) -> bool {
+        self.islands[self.leaders[body]].has_character
+    }
+
     fn leader(&mut self, mut body: usize) -> usize {
         while self.leaders[body] != body {
             self.leaders[body] = self.leaders[self.leaders[body]];

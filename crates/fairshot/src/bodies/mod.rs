@@ -43,6 +43,8 @@ mod pushers;
 mod roster;
 mod solver;
 mod storing;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 mod vehicle;
 
@@ -97,7 +99,7 @@ impl Bodies {
         self.find_contacts(world);
         self.apply_forces(world);
         self.find_islands(pushers);
-        self.solver.solve(world.rules.settings().body_gravity);
+        self.solver.solve(world.rules.settings().body_gravity, |body| self.islands.is_pushed(body));
         self.restrain();
         self.solver.advance();
         self.count_stillness(world);

@@ -7,7 +7,7 @@ use super::grid::Bounds;
 use super::roster::Status;
 use crate::geometry::{Capsule, Contact, Layers, Overlap, Sweep};
 use crate::level::Level;
-use crate::math::{Position, Vec3};
+use crate::math::{Position, Vec3, max, min};
 use crate::world::{EntityId, Rules, World};
 
 /// One collider, placed from a character's feet.
@@ -19,9 +19,26 @@ pub(crate) struct Obstacle {
     form: FormId,
     frame: Frame,
     half_extents: Vec3,
+    /// A plane that it lies wholly behind, and that faces where the character started. Most of a
+    /// character's sweeps stay in front of it, and need no other test.
+    facing: Vec3,
+    extent: f32,
 }
 
 impl Obstacle {
+    /// The height of its top above the character's feet, as they were.
+    pub fn top(&self) -> f32 {
+        self.frame.origin.y + self.half_extents.y
+    }
+
+    #[inline]
+    fn is_clear_of(&self, Sweep { shape, start, delta }: &Sweep) -> bool {
+        /// More than the rounding of these sums, in metres.
+        const ROUNDING: f32 = 1e-5;
+        let reach = shape.radius + shape.half_axis.dot(self.facing).abs();
+        start.dot(self.facing) + min(delta.dot(self.facing), 0.0) - reach > self.extent + ROUNDING
+    }
+
     /// Whether an upright sweep only runs along the side of a body that it starts in. Counting that
     /// would keep the feet of a character in a crush from finding the ground.
     #[inline]
@@ -58,9 +75,9 @@ impl<'a> Obstacles<'a> {
         let middle = sweep.start + sweep.delta * 0.5;
         let half = sweep.shape.half_extents() + sweep.delta.abs() * 0.5;
         let mut first: Option<(Contact, &Obstacle)> = None;
-        for obstacle in
-            self.list.iter().filter(|it| it.is_near(middle, half) && Some(it.id) != self.ignored)
-        {
+        for obstacle in self.list.iter().filter(|it| {
+            !it.is_clear_of(sweep) && it.is_near(middle, half) && Some(it.id) != self.ignored
+        }) {
             if let Some(form) = obstacle.form.form(self.rules, self.level)
                 && let Some((contact, _)) =
                     form.sweep(&obstacle.frame.sweep_inward(sweep), Layers::MOVEMENT)
@@ -76,9 +93,12 @@ impl<'a> Obstacles<'a> {
     /// The way out of the collider that a shape is deepest in.
     #[inline]
     pub fn overlap(&self, shape: Capsule, centre: Vec3) -> Option<Overlap> {
+        let still = Sweep { shape, start: centre, delta: Vec3::ZERO };
         let mut deepest: Option<Overlap> = None;
-        for Obstacle { form, frame, .. } in
-            self.list.iter().filter(|it| it.is_near(centre, shape.half_extents()))
+        for Obstacle { form, frame, .. } in self
+            .list
+            .iter()
+            .filter(|it| !it.is_clear_of(&still) && it.is_near(centre, shape.half_extents()))
         {
             if let Some(form) = form.form(self.rules, self.level)
                 && let Some(overlap) = form.overlap(
@@ -101,11 +121,12 @@ impl Bodies {
         self.roster.find(id).map_or(Vec3::ZERO, |index| self.velocity_at(index, point))
     }
 
-    /// Lists the colliders that reach into a box about `origin`, in order of id.
+    /// Lists the colliders that reach into a box about `origin`, where `shape` stands, in order of id.
     pub fn gather(
         &mut self,
         world: &World<'_>,
         origin: Position,
+        shape: Capsule,
         [low, high]: [Vec3; 2],
         into: &mut Vec<Obstacle>,
     ) {
@@ -127,7 +148,14 @@ impl Bodies {
                 rotation: solid.pose.rotation.into(),
                 origin: solid.pose.position - origin,
             };
+            let (size, tall) = (form.size(), shape.half_extents().y);
+            let core = Vec3::Y * max(min(frame.origin.y, 2.0 * tall - shape.radius), shape.radius);
+            let local = frame.inward(core);
+            let way = (local - local.lowest(size).highest(-size)).normalized().unwrap_or(Vec3::Y);
+            let facing = frame.rotation * way;
             let obstacle = Obstacle {
+                facing,
+                extent: frame.origin.dot(facing) + size.dot(way.abs()),
                 id: solid.id,
                 yields: matches!(
                     (solid.form, solid.status),

@@ -32,8 +32,9 @@ pub(super) const MOST_PASSES: u8 = 24;
 pub(super) const SETTLED_SPEED: f32 = 0.0002;
 pub(super) const SETTLED_SHARE: f32 = 0.01;
 
-/// The passes that include tyres. With fewer, a parked car creeps down a slope.
-pub(super) const TYRE_PASSES: u8 = 4;
+/// The passes for tyres, and for bodies that characters keep on the move. With fewer, a parked car
+/// creeps down a slope.
+pub(super) const FEW_PASSES: u8 = 4;
 
 /// Passes over the supports of one body, when it does not simply lie flat on one.
 pub(super) const SUPPORT_PASSES: usize = 5;
@@ -46,6 +47,12 @@ pub(super) const MAX_SEPARATION_SPEED: f32 = 1.5;
 
 /// The share of an overlap that one tick removes. All of it would overshoot in a pile.
 pub(super) const SEPARATION_SHARE: f32 = 0.7;
+
+/// Among bodies that characters push, a sideways overlap deeper than this is also opened by
+/// velocity: this share of it in a tick, up to this many metres a second.
+pub(super) const CRUSH_SLOP: f32 = 0.01;
+pub(super) const CRUSH_SHARE: f32 = 0.4;
+pub(super) const MAX_CRUSH_SPEED: f32 = 3.0;
 
 /// Slower impacts do not bounce, in metres a second, or a ball would never come to rest.
 pub(super) const MIN_IMPACT: f32 = 1.0;

@@ -2,7 +2,7 @@
 
 use super::mover::{Mover, Touch};
 use super::planes::Planes;
-use super::tolerance::{LEDGE_HEIGHT, LEDGE_INSET, LIFT, MAX_SLIDES, MIN_STEP_REACH, PERCH};
+use super::tolerance::{LEDGE_HEIGHT, LEDGE_INSET, LIFT, MAX_SLIDES, MIN_STEP_REACH, PERCH, SHEER};
 use crate::geometry::{Capsule, Contact, Sweep};
 use crate::math::{Vec3, max};
 
@@ -16,8 +16,8 @@ impl Mover<'_> {
     /// Moves horizontally by `wanted`, over a step if that gets further than sliding along it.
     pub fn walk(&mut self, wanted: Vec3, step_height: f32) -> Walked {
         let start = *self;
-        let walls = self.slide(wanted);
-        if !walls.is_empty()
+        let (walls, may_step) = self.slide(wanted, step_height);
+        if may_step
             && let Some(heading) = wanted.normalized()
             && let Some((stepped, walls)) = start.step(heading, wanted.length(), step_height)
             && (stepped.centre - self.centre).dot(heading) > 2.0 * LIFT
@@ -32,7 +32,11 @@ impl Mover<'_> {
 
     /// Ramps bend the move upwards and keep its pace. Anything steeper acts as an upright wall,
     /// so that pressing into it neither climbs nor digs.
-    fn slide(&mut self, mut wanted: Vec3) -> Planes {
+    ///
+    /// It also says whether any wall may be a step. The side of a tall body is not.
+    fn slide(&mut self, mut wanted: Vec3, step_height: f32) -> (Planes, bool) {
+        let highest_step = self.centre.y - self.shape.half_extents().y + step_height;
+        let mut may_step = false;
         let mut walls = Planes::default();
         let mut ramp: Option<Vec3> = None;
         for _ in 0..MAX_SLIDES {
@@ -45,13 +49,17 @@ impl Mover<'_> {
                 ramp = Some(contact.normal);
             } else if let Some(wall) = contact.normal.flat().normalized() {
                 walls.add(wall, touch.yields());
+                let is_tall =
+                    touch.yields() && touch.obstacle.is_some_and(|it| it.top() > highest_step);
+                may_step |= !is_tall || contact.point.y < highest_step && contact.normal.y > SHEER;
             } else {
                 // A ramp has met a level ceiling: the way up is the way that is blocked.
                 let Some(downhill) = ramp.and_then(|ramp| ramp.flat().normalized()) else { break };
                 walls.add(downhill, false);
+                may_step = true;
             }
         }
-        walls
+        (walls, may_step)
     }
 
     /// Goes up, along and down again, if that ends on ground no higher than a step.
@@ -62,7 +70,7 @@ impl Mover<'_> {
             self.centre.y = max(self.centre.y - LIFT, start);
         }
         let raised = self.centre.y - start;
-        let walls = self.slide(heading * max(distance, MIN_STEP_REACH));
+        let (walls, _) = self.slide(heading * max(distance, MIN_STEP_REACH), step_height);
         let ground = self.settle(raised + 2.0 * LIFT + distance, heading)?;
         (ground.point.y - sole <= step_height).then_some((self, walls))
     }

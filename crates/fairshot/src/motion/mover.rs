@@ -1,5 +1,5 @@
 use super::planes::Planes;
-use super::tolerance::{LIFT, MAX_RECOVERIES, MAX_SLIDES, PERCH, PINNED_DEPTH};
+use super::tolerance::{LIFT, MAX_RECOVERIES, MAX_RETREATS, MAX_SLIDES, PERCH, PINNED_DEPTH};
 use crate::bodies::{Obstacle, Obstacles};
 use crate::geometry::{Capsule, Contact, Nearby, StaticGeometry, Sweep};
 use crate::math::Vec3;
@@ -84,7 +84,7 @@ impl<'a> Mover<'a> {
     /// it into the level. True if something firm keeps it from getting out.
     pub fn make_way(&mut self, mut reach: f32) -> bool {
         let mut held = false;
-        for _ in 0..MAX_RECOVERIES {
+        for _ in 0..MAX_RETREATS {
             let Some(overlap) = self.obstacles.overlap(self.shape, self.centre) else {
                 return false;
             };

@@ -14,6 +14,9 @@ pub(super) const MAX_SLIDES: usize = 5;
 /// Tries at pushing a character out of the level in one tick. The next tick tries again.
 pub(super) const MAX_RECOVERIES: usize = 4;
 
+/// The same for colliders. Between bodies, it is the bodies that must make room.
+pub(super) const MAX_RETREATS: usize = 2;
+
 /// Normals closer than this cosine are one surface. Two copies of one plane have no crease.
 pub(super) const SAME_PLANE: f32 = 0.9999;
 
@@ -31,6 +34,9 @@ pub(super) const LEDGE_HEIGHT: f32 = 0.05;
 /// The least upward part of the normal at which an edge holds a character that is not climbing
 /// onto it. Any less and characters would hang from ledges by their side.
 pub(super) const PERCH: f32 = 0.5;
+
+/// A side whose normal has less of an upward part than this leads to no ledge.
+pub(super) const SHEER: f32 = 0.02;
 
 /// Passes of the crowd solver. More would stiffen a crowd, and make each guess about a
 /// neighbour matter further away.

@@ -88,7 +88,13 @@ impl Walker {
         let geometry = world.level.geometry();
         let top = around + Vec3::Y * profile.height;
         geometry.gather(self.feet(), -around, top, Layers::MOVEMENT, nearby);
-        bodies.gather(world, self.feet(), [-around, top], obstacles);
+        bodies.gather(
+            world,
+            self.feet(),
+            profile.capsule(self.character.crouch),
+            [-around, top],
+            obstacles,
+        );
         let obstacles =
             Obstacles { rules: world.rules, level: world.level, list: obstacles, ignored: None };
 

@@ -6,7 +6,9 @@ use wide::f32x4;
 use super::rigid::{Mobility, Rigid, Twist};
 use crate::bodies::contact::Patch;
 use crate::bodies::frame::Matrix;
-use crate::bodies::tolerance::{BACKING, MIN_IMPACT, TOUCHING};
+use crate::bodies::tolerance::{
+    BACKING, CRUSH_SHARE, CRUSH_SLOP, MAX_CRUSH_SPEED, MIN_IMPACT, TOUCHING,
+};
 use crate::math::{Vec3, max, min};
 
 /// The gap of a lane that has no point, which nothing closes.
@@ -75,6 +77,8 @@ pub(super) struct Response {
     sliding_mass: f32,
     twisting_mass: f32,
     rolling_mass: f32,
+    /// What it was worked out for, if it has been.
+    first_yields: Option<bool>,
 }
 
 /// The first body is pushed against the normal, and the second along it.
@@ -192,6 +196,19 @@ impl Contact {
         Twist { linear: self.normal * self.load(), angular: self.levers.weighted_sum(self.pushes) }
     }
 
+    /// Has a deep overlap push back as a spring would. A crowd presses harder than a few passes can
+    /// answer, and would otherwise go on driving crates into each other and into itself.
+    #[inline]
+    pub(super) fn stiffen(&mut self, dt: f32) {
+        if self.least_gap < -CRUSH_SLOP && self.normal.y.abs() < BACKING {
+            let closing = greater(
+                (self.gaps + CRUSH_SLOP) * (CRUSH_SHARE / dt),
+                f32x4::splat(-MAX_CRUSH_SPEED),
+            );
+            self.slack += closing.simd_lt(f32x4::ZERO) & closing;
+        }
+    }
+
     /// Swaps the bodies, before anything has been applied.
     pub(super) fn reverse(&mut self) {
         self.bodies.reverse();
@@ -200,9 +217,24 @@ impl Contact {
         self.levers.0.iter_mut().for_each(|part| *part = -*part);
     }
 
-    /// Works out the response, for bodies that give way by this much.
+    /// Readies the response, for bodies that give way by this much. The first may not at all.
     #[inline]
     pub(super) fn prepare(&mut self, mobilities: [&Mobility; 2]) {
+        let yielding = Some(mobilities[0].linear > 0.0);
+        if self.response.first_yields != yielding {
+            self.work_out_response(mobilities);
+            self.response.first_yields = yielding;
+        }
+    }
+
+    /// Whether it pushes nowhere and has no need to, as with most contacts that are not yet closed.
+    #[inline]
+    pub(super) fn is_idle(&self, excess: f32x4) -> bool {
+        !(excess.simd_lt(f32x4::ZERO) | self.pushes.simd_gt(f32x4::ZERO)).any()
+            && self.drag == Vec3::ZERO
+    }
+
+    fn work_out_response(&mut self, mobilities: [&Mobility; 2]) {
         let (normal, mut points) = (self.normal, [f32x4::ZERO; 4]);
         let (mut sliding, mut twisting, mut turning) = ([0.0; 3], 0.0, 0.0);
         let (across, along) = normal.perpendiculars();
@@ -228,6 +260,7 @@ impl Contact {
         }
         let diagonal = f32x4::from([0, 1, 2, 3].map(|lane| points[lane].as_array()[lane]));
         self.response = Response {
+            first_yields: None,
             points,
             point_masses: f32x4::ONE / diagonal,
             // No more than in any direction across the normal, so that friction never overshoots.

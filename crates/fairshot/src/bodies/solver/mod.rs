@@ -24,8 +24,8 @@ pub(super) use tyre::Tyre;
 
 use super::contact::Patch;
 use super::tolerance::{
-    MAX_SEPARATION_SPEED, MOST_PASSES, SEPARATION_SHARE, SETTLED_SHARE, SETTLED_SPEED, SLOP,
-    TYRE_PASSES,
+    FEW_PASSES, MAX_SEPARATION_SPEED, MOST_PASSES, SEPARATION_SHARE, SETTLED_SHARE, SETTLED_SPEED,
+    SLOP,
 };
 use crate::math::Vec3;
 
@@ -43,6 +43,8 @@ pub(super) struct Solver {
     shares: Vec<bool>,
     /// The contacts that the ordinary passes visit.
     shared: Vec<usize>,
+    /// Those of them that may get another.
+    busy: Vec<usize>,
     /// For each body, the move that takes it out of overlaps.
     shifts: Vec<Twist>,
     /// For each body, its own weight and that of all that rests on it.
@@ -74,15 +76,23 @@ impl Solver {
     }
 
     /// Finds velocities with which no contact closes by more than its gap.
-    pub fn solve(&mut self, gravity: f32) {
+    ///
+    /// `is_pushed` names the bodies that characters keep on the move, which get only a few passes.
+    pub fn solve(&mut self, gravity: f32, is_pushed: impl Fn(usize) -> bool) {
         self.bracing.order(&mut self.contacts, &self.rigids);
         self.find_shared();
+        for contact in self.contacts.iter_mut().filter(|it| is_pushed(it.bodies[1])) {
+            contact.stiffen(self.dt);
+        }
         self.rest_weights(gravity * self.dt);
+        self.busy.clone_from(&self.shared);
         self.due.clear();
         self.due.resize(self.rigids.len(), 1);
         for pass in 0..MOST_PASSES {
-            if pass < TYRE_PASSES {
+            if pass < FEW_PASSES {
                 self.grip(pass);
+            } else if pass == FEW_PASSES {
+                self.busy.retain(|&index| !is_pushed(self.contacts[index].bodies[1]));
             }
             self.share_momentum(pass, SETTLED_SHARE * f32::from(pass + 1));
         }
@@ -112,13 +122,8 @@ impl Solver {
             }
         }
         self.shared.clear();
-        for (index, contact) in self.contacts.iter_mut().enumerate() {
-            let [first, second] = contact.bodies;
-            if self.shares[second] {
-                contact.prepare([&self.rigids[first].mobility, &self.rigids[second].mobility]);
-                self.shared.push(index);
-            }
-        }
+        let is_shared = |index: &usize| self.shares[self.contacts[*index].bodies[1]];
+        self.shared.extend((0..self.contacts.len()).filter(is_shared));
     }
 
     fn grip(&mut self, pass: u8) {
@@ -132,7 +137,7 @@ impl Solver {
     /// Visits the contacts of each body that is still changing by more than a share of its speed.
     /// So a pile that is nearly at rest gets the many passes that it needs to stop, and sleep.
     fn share_momentum(&mut self, pass: u8, share: f32) {
-        for &index in &self.shared {
+        for &index in &self.busy {
             let contact = &mut self.contacts[index];
             let bodies = contact.bodies;
             let Ok([first, second]) = self.rigids.get_disjoint_mut(bodies) else { continue };
@@ -140,15 +145,16 @@ impl Solver {
                 continue;
             }
             let relative = contact.relative([&first.velocity, &second.velocity]);
+            let excess = contact.opening(&relative) + contact.slack;
+            if contact.is_idle(excess) {
+                continue;
+            }
+            contact.prepare([&first.mobility, &second.mobility]);
             let (mut pushes, mut impulse) = (contact.pushes, Vec3::ZERO);
-            if let Some(added) =
-                contact.press(contact.opening(&relative) + contact.slack, &mut pushes)
-            {
+            if let Some(added) = contact.press(excess, &mut pushes) {
                 (contact.pushes, impulse) = (pushes, added.linear);
                 contact.apply(0, &first.mobility, &mut first.velocity, &added);
                 contact.apply(1, &second.mobility, &mut second.velocity, &added);
-            } else if contact.load() <= 0.0 {
-                continue;
             }
             if contact.material.friction > 0.0 {
                 let added = contact.rub(&contact.relative([&first.velocity, &second.velocity]));

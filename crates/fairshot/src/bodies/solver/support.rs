@@ -50,12 +50,17 @@ fn iterate(
     rubs: bool,
 ) {
     let mobility = &rigids[braces[0].body].mobility;
-    braces.iter().for_each(|brace| contacts[brace.contact].prepare([&Mobility::NONE, mobility]));
     for pass in 0..SUPPORT_PASSES {
         let mut changed = false;
         for brace in braces {
             let contact = &mut contacts[brace.contact];
             let support = &rigids[contact.bodies[0]].velocity;
+            if contact
+                .is_idle(contact.opening(&contact.relative([support, velocity])) + contact.slack)
+            {
+                continue;
+            }
+            contact.prepare([&Mobility::NONE, mobility]);
             if rubs && pass > 0 && contact.material.friction > 0.0 {
                 let added = contact.rub(&contact.relative([support, velocity]));
                 contact.apply(1, mobility, velocity, &added);
