@@ -5,7 +5,7 @@ mod depot;
 use depot::{Depot, assert_near, at, cube, floor, sleepless, turn, void};
 use fairshot::bodies::{Body, Collider, Lost, Model, Shape};
 use fairshot::level::LevelBuilder;
-use fairshot::math::{Position, Quat, Vec3};
+use fairshot::math::{Angle, Position, Quat, Vec3, max, min};
 use fairshot::world::{EntityId, KindSpec, Rules, Settings, Simulation, Transform};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -103,7 +103,7 @@ fn slide_down(degrees: f32, seconds: f32) -> f32 {
 #[test]
 fn crate_stays_put_on_a_gentle_slope_and_slides_down_a_steep_one() {
     assert!(slide_down(20.0, 60.0) < 0.001);
-    let (sin, cos) = 36.0_f32.to_radians().sin_cos();
+    let (sin, cos) = Angle::from_degrees(36.0).sin_cos();
     let expected = 0.5 * GRAVITY * (sin - 0.6 * cos) * 3.0 * 3.0;
     let slid = slide_down(36.0, 3.0);
     assert!((slid / expected - 1.0).abs() < 0.03, "{slid} m, and not {expected}");
@@ -141,7 +141,7 @@ fn pile_never_gains_energy() {
                 "seed {seed}, tick {}: {least} J became {now}",
                 depot.state.tick()
             );
-            least = least.min(now);
+            least = min(least, now);
         });
     }
 }
@@ -177,7 +177,7 @@ fn plank_tips(middle: f32, weight: f32, weight_at: f32) -> bool {
     let places = [(0, at(middle, 3.05, 0.0)), (1, at(weight_at, 3.3, 0.0))];
     let plank = depot.put_all(places.map(|(model, place)| (model, place, Quat::IDENTITY)))[0];
     let mut tilt = 0.0_f32;
-    depot.watch(10.0, |depot| tilt = tilt.max(depot.axis(plank, Vec3::X).y.abs()));
+    depot.watch(10.0, |depot| tilt = max(tilt, depot.axis(plank, Vec3::X).y.abs()));
     assert!(!(0.01..0.3).contains(&tilt), "it hangs at {tilt}");
     tilt > 0.3
 }
@@ -308,7 +308,7 @@ fn ball_bounces_to_the_height_that_its_restitution_gives() {
     let id = depot.put(0, at(0.0, 5.2, 0.0));
     depot.run(1.2);
     let mut peak = 0.0_f32;
-    depot.watch(1.0, |depot| peak = peak.max(depot.place(id).y - 0.2));
+    depot.watch(1.0, |depot| peak = max(peak, depot.place(id).y - 0.2));
     assert!((peak / (5.0 * 0.49) - 1.0).abs() < 0.05, "{peak}");
     depot.run(10.0);
     assert!(depot.body(id).is_asleep());

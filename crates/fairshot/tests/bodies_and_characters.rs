@@ -4,7 +4,7 @@ mod depot;
 
 use depot::{Depot, assert_near, at, cube, floor, turn, walk};
 use fairshot::bodies::{Collider, Model};
-use fairshot::math::{Position, Quat, Vec3};
+use fairshot::math::{Position, Quat, Vec3, max, min};
 use fairshot::world::{Controls, Record};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -108,7 +108,7 @@ fn character_who_walks_out_along_a_sleeping_plank_tips_it() {
     depot.run(0.4);
     depot.steer(0, Controls::default());
     let mut tilt = 0.0_f32;
-    depot.watch(1.5, |depot| tilt = tilt.min(depot.axis(plank, Vec3::X).y));
+    depot.watch(1.5, |depot| tilt = min(tilt, depot.axis(plank, Vec3::X).y));
     assert!(tilt < -0.5, "{tilt}");
 }
 
@@ -195,12 +195,12 @@ fn crowd_never_launches_a_crate_or_ends_up_inside_anything() {
         let (mut fastest, mut deepest) = (0.0_f32, 0.0_f32);
         scrum(seed, sprint, |depot| {
             for entity in depot.state.of_kind(depot.kinds.body) {
-                fastest = fastest.max(depot.body(entity.id()).velocity.length());
+                fastest = max(fastest, depot.body(entity.id()).velocity.length());
             }
             for &id in &depot.people {
                 let (level, collider) = depot.depths(id);
                 assert_eq!(level, 0.0);
-                deepest = deepest.max(collider);
+                deepest = max(deepest, collider);
             }
         });
         println!("seed {seed}: fastest crate {fastest} m/s, deepest character {deepest} m");

@@ -6,7 +6,7 @@ use depot::{Depot, assert_near, at, cube, floor, walk};
 use fairshot::bodies::VehicleSpec;
 use fairshot::geometry::Layers;
 use fairshot::level::{Cue, Level, LevelBuilder, Route};
-use fairshot::math::{Position, Vec3};
+use fairshot::math::{Position, Vec3, max};
 use fairshot::world::{Controls, EntityId, Kind, Settings};
 
 fn start(level: &mut LevelBuilder) -> (Depot, EntityId) {
@@ -138,7 +138,7 @@ fn mover_that_would_crush_a_character_or_a_crate_turns_back() {
             depot.watch(8.0, |depot| {
                 let gone = (depot.place(mover) - home).length();
                 returns |= furthest > 1.0 && gone < 0.1;
-                furthest = furthest.max(gone);
+                furthest = max(furthest, gone);
                 let place = depot.place(victim);
                 assert!(place.x < 0.61 && place.y > if is_crate { 0.42 } else { 0.0 }, "{place:?}");
                 assert!(is_crate || depot.depths(victim).0 == 0.0);

@@ -6,7 +6,7 @@ use depot::{Depot, at, cube, turn};
 use fairshot::bodies::{Body, Vehicle, VehicleSpec};
 use fairshot::geometry::Layers;
 use fairshot::level::Level;
-use fairshot::math::{Aim, Position, Quat, Vec3};
+use fairshot::math::{Aim, Position, Quat, Vec3, max};
 use fairshot::world::Settings;
 
 fn town() -> Level {
@@ -78,7 +78,7 @@ fn car_drives_across_the_town_without_snagging() {
                 world.update(car, |it: &mut Vehicle| (it.throttle, it.steering) = (0.3, steering))
             });
             let now = depot.body(car).velocity.length();
-            (worst, speed, ticks) = (worst.max(speed - now), now, ticks + 1);
+            (worst, speed, ticks) = (max(worst, speed - now), now, ticks + 1);
             assert!(
                 worst < 1.5 && (now > 3.0 || ticks < 128) && ticks < 64 * 60,
                 "lost {worst} m/s at {:?}",
@@ -118,7 +118,7 @@ fn crate_slides_over_the_towns_even_ground_without_snagging() {
             });
             // It lands first.
             if tick > 32 {
-                worst = worst.max(before - depot.body(id).velocity.length());
+                worst = max(worst, before - depot.body(id).velocity.length());
             }
             assert!(worst < 1.0, "lost {worst} m/s at {:?}", depot.place(id));
         }

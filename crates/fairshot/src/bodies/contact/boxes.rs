@@ -66,8 +66,7 @@ fn best_axis(boxes: [Cuboid<'_>; 2], turn: &Matrix, approach: &Approach) -> Opti
     let spread = turn.abs();
     let mut search = Search::new(approach);
 
-    for owner in 0..2 {
-        let (half, Frame { rotation, .. }) = boxes[owner];
+    for (owner, (half, Frame { rotation, .. })) in boxes.into_iter().enumerate() {
         let reach = half + if owner == 0 { spread * second_half } else { spread.undo(first_half) };
         let (offset, motion) = (rotation.undo(apart), rotation.undo(approach.motion));
         for face in 0..3 {
