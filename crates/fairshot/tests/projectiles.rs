@@ -121,7 +121,7 @@ fn half_a_million_shots_at_any_speed_never_pass_a_thin_wall() {
 
 #[test]
 fn half_a_million_shots_at_any_speed_never_pass_a_thin_fast_hitbox() {
-    barrage(floor_with(&[]), true, |impact| impact.struck == Struck::Entity);
+    barrage(floor_with(&[]), true, |impact| impact.struck == Struck::Hitbox);
 }
 
 const BOMB: &str = "[bomb]\ndamage = 0\nspread = 0\nprojectile = { speed = 30, gravity = 0 }\n\

@@ -103,7 +103,7 @@ fn shot_rows(contest: &Match, writer: &mut csv::Writer<File>) -> csv::Result<()>
         let hit = match impact.struck {
             Struck::Nothing => "none",
             Struck::Level => "level",
-            Struck::Entity => "character",
+            Struck::Hitbox => "character",
             _ => "body",
         };
         writer.serialize((

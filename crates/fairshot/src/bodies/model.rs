@@ -130,6 +130,11 @@ impl Model {
         Self { surface, ..self }
     }
 
+    /// The centre and radius of a ball that it holds.
+    pub(crate) fn core(&self) -> (Vec3, f32) {
+        (self.centre, self.core)
+    }
+
     /// Its shape.
     pub fn shape(&self) -> &Shape {
         &self.shape

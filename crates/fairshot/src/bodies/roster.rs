@@ -94,7 +94,7 @@ impl Roster {
                     (Form::Model(model), Some(body)) => {
                         let driven =
                             vehicle.is_some_and(|at| !Vehicle::read(&entity.row[at..]).is_idle());
-                        if !scope.holds(entity, transform.position) {
+                        if !scope.holds(entity, transform.position, body.velocity.length()) {
                             self.solids[index].status = Status::Distant;
                         } else if body.is_asleep() && !driven && world.rules.settings().body_sleep {
                             self.solids[index].status = Status::Asleep;

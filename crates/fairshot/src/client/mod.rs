@@ -28,10 +28,12 @@
 //! ```
 
 mod blame;
+mod clearance;
 mod clock;
 #[cfg(feature = "forgery")]
 mod forgery;
 mod ledger;
+mod near_props;
 mod notice;
 mod observed_rounds;
 mod outbox;
@@ -142,8 +144,8 @@ impl Client {
         self.received.player
     }
 
-    /// The world to draw: the player's own entities predicted and smoothed, and the rest
-    /// interpolated. It is empty until the client has found the server's time.
+    /// The world to draw: the player's own entities and near props predicted and smoothed, and
+    /// the rest interpolated. It is empty until the client has found the server's time.
     pub fn view(&self) -> &State {
         &self.view.state
     }

@@ -125,6 +125,10 @@ impl Notices {
         self.0.push_back(notice);
     }
 
+    pub fn extend(&mut self, notice: Option<Notice>) {
+        notice.into_iter().for_each(|notice| self.push(notice));
+    }
+
     pub fn pop(&mut self) -> Option<Notice> {
         self.0.pop_front()
     }

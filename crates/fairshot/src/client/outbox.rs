@@ -74,9 +74,13 @@ impl Outbox {
         }
     }
 
+    pub fn has_room(&self) -> bool {
+        self.commands.len() < MAX_COMMANDS
+    }
+
     /// Queues a command for the next tick, and returns that tick.
     pub fn queue(&mut self, action: Action) -> Option<Tick> {
-        let tick = self.newest.filter(|_| self.commands.len() < MAX_COMMANDS)? + 1;
+        let tick = self.newest.filter(|_| self.has_room())? + 1;
         self.commands.push_back(Command { tick, action });
         self.has_news = true;
         Some(tick)

@@ -8,8 +8,8 @@ use super::spring::Spring;
 use super::view::View;
 use super::{Client, DrawnProjectile};
 use crate::combat::{
-    Bounds, Discharge, Impact, Leg, Meeting, Outcome, Passage, Refusal, Round, instant_steps,
-    is_in_instant_range,
+    Bounds, Discharge, Impact, Leg, Lineup, Meeting, Outcome, Passage, Refusal, Round,
+    instant_steps, is_in_instant_range, is_shooters_own,
 };
 use crate::level::Level;
 use crate::math::{Position, max, min};
@@ -76,10 +76,16 @@ impl OwnRound {
             let piece =
                 Passage { from: from + delta * start, delta: delta * (end - start), radius, limit };
             let ages = [start, end].map(|part| f64::from(self.age) + f64::from(part));
-            if let Some(meeting) = (limit >= 0.0).then(|| meet(self, &piece, ages)).flatten() {
-                let mut impact = self.round.impact();
-                meeting.describe(&mut impact);
-                return Some(Ending { impact, meeting: Some(meeting) });
+            match (limit > 0.0).then(|| meet(self, &piece, ages)).flatten() {
+                Some(prop) if prop.is_prop && self.projectile.bounce.is_some() => {
+                    self.leg.block(start + (end - start) * prop.fraction, prop.normal);
+                }
+                Some(meeting) => {
+                    let mut impact = self.round.impact();
+                    meeting.describe(&mut impact);
+                    return Some(Ending { impact, meeting: Some(meeting) });
+                }
+                None => {}
             }
             self.progress = end;
             if end < 1.0 {
@@ -112,16 +118,17 @@ impl OwnRound {
         let (before, now) = (age_at(view.previous_time?), age_at(view.picture.moment()));
         self.blend.decay(max((now - before) as f32, 0.0) * rules.tick_seconds(), BLEND_TIME);
         self.fly_to(now, rules, level, |own, piece, ages| {
-            let scenes = ages.map(|age| {
+            let [start, end] = ages.map(|age| {
                 let fraction = ((age - before) / (now - before) * Moment::PARTS as f64) as u16;
-                Scene { from: &view.previous, to: &view.state, fraction }
+                Scene::between(&view.previous, &view.state, fraction)
             });
             let was_tested = |target: &EntityId| {
                 own.age < own.instant_steps && own.instant_targets.contains(target)
             };
-            piece.meet(bounds, scenes, |target| {
-                Some(target) != own.round.shooter && !was_tested(&target)
-            })
+            let eligible = |target: EntityId| {
+                !is_shooters_own(&view.state, own.round.shooter, target) && !was_tested(&target)
+            };
+            Lineup { level, bounds, start, end }.meet(piece, eligible)
         })
     }
 }
@@ -200,14 +207,15 @@ impl Client {
 
         let drawn = Scene::still(&self.view.state);
         bounds.along(round.muzzle, Default::default(), projectile.instant_range, |target| {
-            if target != discharge.shooter
+            if !is_shooters_own(drawn.from, round.shooter, target)
                 && is_in_instant_range(drawn, target, round.muzzle, projectile)
             {
                 own.instant_targets.push(target);
             }
         });
         let ending = own.fly_to(own.instant_steps.into(), rules, level, |own, piece, _| {
-            piece.meet(bounds, [drawn; 2], |target| own.instant_targets.contains(&target))
+            Lineup::still(level, bounds, drawn)
+                .meet(piece, |target| own.instant_targets.contains(&target))
         });
         match ending.filter(|ending| ending.meeting.is_some()) {
             Some(ending) => self.end_own_round(&own, ending),
@@ -222,7 +230,7 @@ impl Client {
         if self.own_rounds.rounds.is_empty() {
             return;
         }
-        self.own_rounds.bounds.enclose(&self.view.previous, &[&self.view.state]);
+        self.own_rounds.bounds.enclose(&self.level, &self.view.previous, &[&self.view.state]);
         let mut rounds = std::mem::take(&mut self.own_rounds.rounds);
         rounds.retain_mut(|own| {
             let ending =
@@ -234,9 +242,7 @@ impl Client {
 
     fn end_own_round(&mut self, own: &OwnRound, Ending { mut impact, meeting }: Ending) {
         let Round { shot, pellet, shooter, .. } = own.round;
-        if let Some(meeting) = meeting {
-            self.notices.push(sighted(shot, pellet, &meeting));
-        }
+        self.notices.extend(meeting.and_then(|meeting| sighted(shot, pellet, &meeting)));
         impact.detonated = own.round.detonates(&impact, &self.rules);
         let message = Message::new(&self.rules.events, &impact).filter(|_| own.visible);
         if let Some((message, source)) = message.zip(shooter) {

@@ -31,7 +31,7 @@ impl Latest {
 
     pub fn scene(&self, present: Moment) -> Scene<'_> {
         match present.tick - self.previous.tick() {
-            0 => Scene { from: &self.previous, to: &self.current, fraction: present.fraction },
+            0 => Scene::between(&self.previous, &self.current, present.fraction),
             ..0 => Scene::still(&self.previous),
             1.. => Scene::still(&self.current),
         }
@@ -146,7 +146,13 @@ impl Client {
         let Prediction { before, states: after, .. } = &self.prediction;
         let replay = Replay { before, after, present };
         let (distance, tier) = replay.error_of(player, &self.settings.smoothing);
-        self.smoother.absorb(&replay, player, &self.settings, &mut self.notices);
+        self.smoother.absorb(
+            &replay,
+            player,
+            &self.view.near_props,
+            &self.settings.smoothing,
+            &mut self.notices,
+        );
         let blame = (distance > 0.0).then_some(blame);
         let correction = Correction { replayed: replayed as u32, distance, tier, blame };
         self.notices.push(Notice::Reconciled(correction));

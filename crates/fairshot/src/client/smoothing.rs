@@ -1,20 +1,22 @@
 //! Hiding corrections: what a replay moved is drawn where it was, and eased to where it is.
 
+use super::clearance::slide;
 use super::notice::Notices;
 use super::prediction::Latest;
 use super::spring::Spring;
-use super::{ClientSettings, Notice, Smoothing, Tier};
-use crate::geometry::{Capsule, Layers};
+use super::{Notice, Smoothing, Tier};
+use crate::bodies::Collider;
+use crate::geometry::Capsule;
 use crate::level::Level;
-use crate::math::{Position, Quat, Vec3};
-use crate::schema::Fields;
+use crate::math::{Quat, Vec3};
 use crate::world::{Entity, EntityId, MAX_ENTITY_WORDS, Moment, PlayerId, Pose, State, Transform};
 
 /// An offset below this, in metres or radians, is off the grid that it would be drawn on.
 const GONE: f32 = 1e-4;
 
-/// Surfaces that an offset may slide along. Any more, and it ends where it has got to.
-const MAX_SLIDES: usize = 3;
+/// Seconds after the breaker trips in which it cannot trip again for that entity. One surprise
+/// is often told over several snapshots, and should be one snap.
+const BREAKER_REST: f32 = 0.5;
 
 /// The prediction on both sides of a rollback.
 pub(super) struct Replay<'a> {
@@ -80,6 +82,7 @@ struct Offset {
     shift: Spring,
     turn: Spring,
     medium: bool,
+    breaker_rest: f32,
 }
 
 #[derive(Default)]
@@ -96,81 +99,109 @@ impl Smoother {
             // Once a medium error is as good as gone, the small ones after it get their own pace.
             offset.medium &= !(offset.shift.is_within(0.1 * settings.small_distance)
                 && offset.turn.is_within(0.1 * settings.small_angle));
-            !(offset.shift.is_within(GONE) && offset.turn.is_within(GONE))
+            offset.breaker_rest -= seconds;
+            offset.breaker_rest > 0.0
+                || !(offset.shift.is_within(GONE) && offset.turn.is_within(GONE))
         });
     }
 
+    /// Takes up what a replay did to the player's own entities, and to the props that are drawn near.
     pub fn absorb(
         &mut self,
         replay: &Replay<'_>,
         player: PlayerId,
-        settings: &ClientSettings,
+        near_props: &[EntityId],
+        settings: &Smoothing,
         notices: &mut Notices,
     ) {
-        let entities = replay.after.current.with::<Transform>();
-        for entity in entities.filter(|entity| entity.owner() == Some(player)) {
-            let id = entity.id();
+        let is_drawn = |entity: &Entity<'_>| {
+            entity.owner() == Some(player) || near_props.binary_search(&entity.id()).is_ok()
+        };
+        for entity in replay.after.current.with::<Transform>().filter(is_drawn) {
             // A rider is drawn in its parent's frame, and shares its parent's offset.
             let Some(transform) = entity.get::<Transform>().filter(|it| it.parent.is_none()) else {
                 continue;
             };
-            match replay.error(entity, &settings.smoothing).1 {
-                Tier::None => {}
-                Tier::Warp => self.offsets.retain(|offset| offset.id != id),
-                Tier::Hard => {
-                    self.offsets.retain(|offset| offset.id != id);
-                    notices.push(Notice::Staggered(id));
-                }
-                tier => {
-                    let (shift, turn) = replay.drawn_jump(id);
-                    let offset = self.offset_of(id, transform.warps);
-                    offset.shift.offset += shift;
-                    offset.turn.offset += turn;
-                    offset.medium |= tier == Tier::Medium;
-                }
+            let (id, (_, tier)) = (entity.id(), replay.error(entity, settings));
+            if tier == Tier::None {
+                continue;
+            }
+            let offset = self.offset_of(id);
+            let trips = tier == Tier::Hard && offset.breaker_rest <= 0.0;
+            if trips || tier == Tier::Warp || offset.warps != transform.warps {
+                (offset.shift, offset.turn, offset.warps) =
+                    (Spring::default(), Spring::default(), transform.warps);
+            }
+            if trips {
+                offset.breaker_rest = BREAKER_REST;
+                notices.push(Notice::Staggered(id));
+            } else if tier != Tier::Warp {
+                let (shift, turn) = replay.drawn_jump(id);
+                offset.shift.offset += shift;
+                offset.turn.offset += turn;
+                offset.medium |= tier > Tier::Small;
             }
         }
     }
 
-    fn offset_of(&mut self, id: EntityId, warps: u8) -> &mut Offset {
+    fn offset_of(&mut self, id: EntityId) -> &mut Offset {
         let index =
             self.offsets.binary_search_by_key(&id, |offset| offset.id).unwrap_or_else(|index| {
-                let (shift, turn) = Default::default();
-                self.offsets.insert(index, Offset { id, warps, shift, turn, medium: false });
+                let (warps, shift, turn, medium, breaker_rest) = Default::default();
+                self.offsets.insert(index, Offset { id, warps, shift, turn, medium, breaker_rest });
                 index
             });
         &mut self.offsets[index]
     }
 
-    /// Adds each offset to its entity in the view.
-    pub fn apply(&mut self, view: &mut State, level: &Level, settings: &Smoothing) {
-        for offset in &mut self.offsets {
-            let Some(entity) = view.entity(offset.id) else { continue };
-            let is_same = |it: &Transform| it.warps == offset.warps && it.parent.is_none();
-            let Some(mut transform) = entity.get::<Transform>().filter(is_same) else {
-                (offset.shift, offset.turn) = Default::default();
-                continue;
-            };
-            if let Some(shape) = entity.capsule().filter(|_| settings.slide) {
-                let centre = transform.position + Vec3::Y * shape.half_extents().y;
-                offset.shift.offset = slide(level, shape, centre, offset.shift.offset);
+    /// Where to draw a predicted entity. The part of its offset that goes into the level is lost.
+    pub fn smoothed(
+        &mut self,
+        entity: Entity<'_>,
+        level: &Level,
+        settings: &Smoothing,
+    ) -> Option<Transform> {
+        let mut transform = entity.get::<Transform>()?;
+        let Ok(index) = self.offsets.binary_search_by_key(&entity.id(), |offset| offset.id) else {
+            return Some(transform);
+        };
+        let offset = &mut self.offsets[index];
+        if transform.warps != offset.warps || transform.parent.is_some() {
+            (offset.shift, offset.turn) = Default::default();
+            return Some(transform);
+        }
+        if let Some((shape, lift)) = sliding_shape(entity).filter(|_| settings.slide) {
+            offset.shift.offset =
+                slide(level, shape, transform.position + lift, offset.shift.offset);
+        }
+        transform.position = transform.position + offset.shift.offset;
+        transform.rotation = Quat::from_turn(offset.turn.offset) * transform.rotation;
+        Some(transform)
+    }
+
+    /// Adds their offsets to the player's own entities in the view.
+    pub fn apply_to_own(
+        &mut self,
+        view: &mut State,
+        player: PlayerId,
+        level: &Level,
+        settings: &Smoothing,
+    ) {
+        for index in 0..self.offsets.len() {
+            let id = self.offsets[index].id;
+            let own = view.entity(id).filter(|entity| entity.owner() == Some(player));
+            if let Some(transform) = own.and_then(|own| self.smoothed(own, level, settings)) {
+                view.store(id, &transform);
             }
-            transform.position = transform.position + offset.shift.offset;
-            transform.rotation = Quat::from_turn(offset.turn.offset) * transform.rotation;
-            view.part_mut::<Transform>(offset.id).map(|words| transform.write(words));
         }
     }
 }
 
-/// As much of `offset` as a shape can move by, losing the parts that go into the level.
-fn slide(level: &Level, shape: Capsule, centre: Position, mut offset: Vec3) -> Vec3 {
-    let mut moved = Vec3::ZERO;
-    for _ in 0..MAX_SLIDES {
-        let Some(hit) = level.sweep(shape, centre + moved, offset, Layers::MOVEMENT) else {
-            return moved + offset;
-        };
-        moved += offset * hit.fraction;
-        offset = (offset * (1.0 - hit.fraction)).along_plane(hit.normal) + hit.normal * GONE;
-    }
-    moved
+/// A character's capsule or the largest ball inside a body, and the way to its centre.
+fn sliding_shape(entity: Entity<'_>) -> Option<(Capsule, Vec3)> {
+    let standing = entity.capsule().map(|capsule| (capsule, Vec3::Y * (0.5 * capsule.height())));
+    standing.or_else(|| {
+        let (centre, radius) = entity.rules.model(entity.get::<Collider>()?.model)?.core();
+        Some((Capsule::sphere(radius), entity.get::<Transform>()?.rotation * centre))
+    })
 }

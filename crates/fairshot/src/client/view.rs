@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Client;
+use super::clearance::keep_clear;
 use super::clock::Frame;
+use super::near_props::NearProps;
+use super::{Client, ClientSettings};
 use crate::world::{
-    Kind, MAX_ENTITY_WORDS, Moment, Picture, PlayerId, Rules, Scene, State, Table, Tick,
+    EntityId, Kind, MAX_ENTITY_WORDS, Moment, Picture, PlayerId, Rules, Scene, State, Table, Tick,
 };
 
 pub(super) struct View {
@@ -15,6 +17,8 @@ pub(super) struct View {
     /// The last frame's state and time, if there was one.
     pub previous: State,
     pub previous_time: Option<Moment>,
+    /// The props that are drawn predicted, wholly or in part, in order of id.
+    pub near_props: Vec<EntityId>,
     is_drawn: bool,
 }
 
@@ -26,6 +30,7 @@ impl View {
             state,
             picture: Picture::default(),
             previous_time: None,
+            near_props: Vec::new(),
             is_drawn: false,
         }
     }
@@ -41,11 +46,18 @@ impl Client {
         let time = view.previous_time.map_or(frame.view, |drawn| drawn.latest(frame.view));
         let Some((from, to)) = self.received.states.around(time.tick) else { return };
         view.picture = picture_between(from.tick(), to.tick(), time);
-        Scene { from, to, fraction: view.picture.fraction }.copy_into(&mut view.state);
+        Scene::between(from, to, view.picture.fraction).copy_into(&mut view.state);
         view.state.tables[Kind::PROJECTILE.index()].clear();
 
-        overlay_own(&mut view.state, self.prediction.states.scene(frame.present), player);
-        self.smoother.apply(&mut view.state, &self.level, &self.settings.smoothing);
+        let predicted = self.prediction.states.scene(frame.present);
+        overlay_own(&mut view.state, predicted, player);
+        let ClientSettings { prediction_radius, smoothing, .. } = &self.settings;
+        self.smoother.apply_to_own(&mut view.state, player, &self.level, smoothing);
+        let near = NearProps { predicted, player, radius: *prediction_radius, level: &self.level };
+        near.blend(&mut view.state, &mut self.smoother, smoothing, &mut view.near_props);
+        if smoothing.slide {
+            keep_clear(&mut view.state, player, &view.near_props, &self.level);
+        }
         self.received.drop_unused(view.picture.from, &self.rules);
     }
 }

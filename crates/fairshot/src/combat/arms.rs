@@ -59,6 +59,11 @@ pub struct Arms {
     drawn_at: Tick,
     #[field(audience = Owner)]
     carried: [Option<Ammunition>; Arms::SLOTS],
+    /// The weapon of the seat that the character is in, and what they held before it.
+    #[field(audience = Owner)]
+    mounted: Option<Ammunition>,
+    #[field(audience = Owner)]
+    stowed: Option<WeaponId>,
 }
 
 impl Arms {
@@ -166,8 +171,34 @@ impl Arms {
     }
 
     fn switch(&mut self, id: WeaponId, tick: Tick, rules: &Rules) {
-        let carried = self.held != Some(id) && self.carried().any(|it| it.weapon == id);
-        let Some(weapon) = rules.weapon(id).filter(|_| carried) else { return };
+        if self.mounted.is_none()
+            && self.held != Some(id)
+            && self.carried().any(|it| it.weapon == id)
+        {
+            self.put_away(tick, rules);
+            self.take_up(Some(id), tick, rules);
+        }
+    }
+
+    /// Takes up a seat's weapon, or with `None` the one held before. A seat's weapon starts empty,
+    /// so that getting out and in again is no way to reload.
+    pub(super) fn mount(&mut self, weapon: Option<WeaponId>, tick: Tick, rules: &Rules) {
+        if self.mounted.is_none() {
+            self.stowed = self.held;
+        }
+        self.put_away(tick, rules);
+        let reserve = weapon
+            .and_then(|id| rules.weapon(id))
+            .map_or(0, |it| it.reserve.map_or(0, |spare| spare + it.magazine));
+        self.mounted = weapon.map(|weapon| Ammunition { weapon, loaded: 0, reserve });
+        self.take_up(weapon.or(self.stowed), tick, rules);
+    }
+
+    pub(super) fn mounted(&self) -> Option<WeaponId> {
+        self.mounted.map(|it| it.weapon)
+    }
+
+    fn put_away(&mut self, tick: Tick, rules: &Rules) {
         let unfinished = if self.is_reloading(tick) { self.reloaded_rounds } else { 0 };
         if let Some(magazine) = self.in_hand() {
             magazine.loaded = magazine.loaded.saturating_sub(unfinished);
@@ -175,15 +206,23 @@ impl Arms {
             magazine.reserve =
                 magazine.reserve.saturating_add(if is_counted { unfinished } else { 0 });
         }
-        (self.held, self.reloaded_rounds, self.drawing) = (Some(id), 0, false);
-        self.ready = self.ready.latest(after(tick.into(), weapon.switch_time, rules));
+        (self.reloaded_rounds, self.drawing) = (0, false);
+    }
+
+    fn take_up(&mut self, id: Option<WeaponId>, tick: Tick, rules: &Rules) {
+        self.held = id;
+        let delay = id.and_then(|id| rules.weapon(id)).map_or(0.0, |weapon| weapon.switch_time);
+        self.ready = self.ready.latest(after(tick.into(), delay, rules));
         if self.in_hand().is_some_and(|magazine| magazine.loaded == 0) {
             self.reload(tick, rules);
         }
     }
 
     fn in_hand(&mut self) -> Option<&mut Ammunition> {
-        self.carried.iter_mut().flatten().find(|it| Some(it.weapon) == self.held)
+        self.mounted
+            .iter_mut()
+            .chain(self.carried.iter_mut().flatten())
+            .find(|it| Some(it.weapon) == self.held)
     }
 }
 

@@ -1,75 +1,130 @@
 //! Damage and knockback around a detonation.
 
 use super::bounds::BoundsCache;
+use super::damage::shove;
 use super::meeting::{Posed, Span};
-use super::{Cause, Damage, Round};
-use crate::geometry::Layers;
-use crate::math::{Vec3, min};
+use super::{Cause, Damage, Lineup, Passage, Round, is_prop};
+use crate::bodies::{Collider, overlap_collider};
+use crate::geometry::{Capsule, Layers};
+use crate::math::{Position, Vec3, min};
 use crate::motion::Character;
-use crate::world::{EntityId, Picture, Scene, World};
+use crate::weapons::Blast;
+use crate::world::{EntityId, MAX_ENTITY_WORDS, Picture, World};
 
 /// The mass that a weapon's knockback is stated for, in kilograms.
 const REFERENCE_MASS: f32 = 80.0;
 
-/// Blasts everyone but the shooter, where they were in `picture`.
+/// What a blast does to one target.
+pub(super) struct Blow {
+    target: EntityId,
+    /// From 1 at the centre to 0 at the radius, less what is shielded.
+    force: f32,
+    direction: Vec3,
+    /// Where it lands, in the target's own frame.
+    local: Vec3,
+}
+
+struct Detonation<'a> {
+    centre: Position,
+    radius: f32,
+    lineup: Lineup<'a>,
+}
+
+/// Blasts the `chosen` targets, where they were in `picture`.
+///
+/// Every blow is measured before any lands, so cover shields from the blast that breaks it.
 pub(super) fn detonate(
     world: &mut World<'_>,
-    cache: &mut BoundsCache,
+    (cache, blows): (&mut BoundsCache, &mut Vec<Blow>),
     round: &Round,
     picture: Picture,
+    chosen: impl Fn(EntityId) -> bool,
 ) {
     let Some(blast) = world.rules.weapon(round.weapon).and_then(|weapon| weapon.blast) else {
         return;
     };
-    let bounds = cache.over(world, Span::still(picture));
-    bounds.along(round.flight.0.position(), Vec3::ZERO, blast.radius, |target| {
-        if Some(target) != round.shooter
-            && let Some(posed) = Posed::new(world.history.scene(picture, world), target)
+    let lineup = Lineup::during(Span::still(picture), world, cache);
+    let detonation = Detonation { centre: round.flight.0.position(), radius: blast.radius, lineup };
+    lineup.bounds.along(detonation.centre, Vec3::ZERO, blast.radius, |target| {
+        let posed = chosen(target).then(|| Posed::new(lineup.start, target)).flatten();
+        let same_life =
+            |posed: &Posed| world.entity(target).and_then(|it| it.life()) == Some(posed.life);
+        blows.extend(posed.filter(same_life).and_then(|posed| {
+            match is_prop(world.rules, target) {
+                true => detonation.on_prop(target, &posed),
+                false => detonation.on_hitboxes(target, &posed),
+            }
+        }));
+    });
+    blows
+        .drain(..)
+        .filter(|blow| blow.force > 0.0)
+        .for_each(|blow| blow.land(world, round, &blast));
+}
+
+impl Detonation<'_> {
+    /// The force falls linearly to the nearest hitbox. Walls and props take away the share of the
+    /// hitboxes whose centres they hide.
+    fn on_hitboxes(&self, target: EntityId, posed: &Posed) -> Option<Blow> {
+        let centre = self.centre - posed.pose.position;
+        let distance =
+            posed.hitboxes.iter().fold(self.radius, |least, it| min(least, it.distance(centre)));
+        let ways = posed.hitboxes.iter().map(|hitbox| hitbox.centre() - centre);
+        let open = ways.filter(|way| distance < self.radius && self.reaches(*way, target));
+        let (exposed, outward) =
+            open.fold((0.0, Vec3::ZERO), |(count, sum), way| (count + 1.0, sum + way));
+        (exposed > 0.0).then(|| Blow {
+            target,
+            force: (1.0 - distance / self.radius) * exposed / posed.hitboxes.len() as f32,
+            direction: outward.normalized().unwrap_or(Vec3::Y),
+            local: Vec3::ZERO,
+        })
+    }
+
+    /// The force falls linearly to the prop's nearest point, and is all or nothing.
+    fn on_prop(&self, target: EntityId, posed: &Posed) -> Option<Blow> {
+        let buffer = &mut [0; MAX_ENTITY_WORDS];
+        let centre = posed.pose.rotation.inverse() * (self.centre - posed.pose.position);
+        let (prop, ball) =
+            (self.lineup.start.entity(target, buffer)?, Capsule::sphere(self.radius));
+        let overlap = overlap_collider(prop, self.lineup.level, ball, centre, Layers::SHOTS)?;
+        let force = min(overlap.depth / self.radius, 1.0);
+        let (direction, distance) =
+            (posed.pose.rotation * -overlap.normal, self.radius * (1.0 - force));
+        // Stopping short keeps a flush neighbour, or the floor, from hiding a shared edge.
+        self.reaches(direction * (0.98 * distance), target).then(|| Blow {
+            target,
+            force,
+            direction,
+            local: centre - overlap.normal * distance,
+        })
+    }
+
+    fn reaches(&self, way: Vec3, target: EntityId) -> bool {
+        let ray = Passage { from: self.centre, delta: way, radius: 0.0, limit: 1.0 };
+        let is_shield =
+            |other: EntityId| other != target && is_prop(self.lineup.start.from.rules(), other);
+        // A prop that has moved over the centre since the impact must not smother the blast.
+        self.lineup.level.cast_ray(self.centre, way, Layers::SHOTS).is_none()
+            && self.lineup.meet(&ray, is_shield).is_none_or(|shield| shield.fraction == 0.0)
+    }
+}
+
+impl Blow {
+    fn land(&self, world: &mut World<'_>, round: &Round, blast: &Blast) {
+        let share = if Some(self.target) == round.shooter { blast.self_damage } else { 1.0 };
+        let damage =
+            Damage::new(self.target, blast.damage * self.force * share, Cause::Blast(round.weapon));
+        let (rules, change) = (world.rules, self.direction * (blast.knockback * self.force));
+        world.update(self.target, |character: &mut Character| {
+            character.knock(change * (REFERENCE_MASS / rules.profile(character).mass));
+        });
+        world.damage(&Damage { attacker: round.shooter, ..damage });
+        // After the damage, so that what it has knocked loose flies. A light body catches less of
+        // the blast, and goes no faster than a character would.
+        if let Some(model) = world.get::<Collider>(self.target).and_then(|it| rules.model(it.model))
         {
-            blow(world, round, target, &posed);
+            shove(world, self.target, change * min(model.mass(), REFERENCE_MASS), self.local);
         }
-    });
-}
-
-/// Blasts the shooter, where they are now. That needs no history, so their client predicts it
-/// exactly, and a rocket jump is the same at any lag.
-pub(super) fn throw_shooter(world: &mut World<'_>, round: &Round) {
-    if let Some(shooter) = round.shooter
-        && let Some(posed) = Posed::new(Scene::still(world), shooter)
-    {
-        blow(world, round, shooter, &posed);
     }
-}
-
-/// The force falls linearly to the nearest hitbox. Walls take away the share of the hitboxes
-/// whose centres they hide.
-fn blow(world: &mut World<'_>, round: &Round, target: EntityId, posed: &Posed) {
-    let Some(blast) = world.rules.weapon(round.weapon).and_then(|weapon| weapon.blast) else {
-        return;
-    };
-    let centre = round.flight.0.position();
-    let local = centre - posed.origin;
-    let distance =
-        posed.hitboxes.iter().fold(blast.radius, |least, it| min(least, it.distance(local)));
-    let same_life = world.entity(target).and_then(|entity| entity.life()) == Some(posed.life);
-    if distance >= blast.radius || !same_life {
-        return;
-    }
-    let ways = posed.hitboxes.iter().map(|hitbox| hitbox.centre() - local);
-    let open = ways.filter(|way| world.level.cast_ray(centre, *way, Layers::SHOTS).is_none());
-    let (exposed, outward) =
-        open.fold((0.0, Vec3::ZERO), |(count, sum), way| (count + 1.0, sum + way));
-    let force = (1.0 - distance / blast.radius) * exposed / posed.hitboxes.len() as f32;
-    if force <= 0.0 {
-        return;
-    }
-
-    let rules = world.rules;
-    world.update(target, |character: &mut Character| {
-        let speed = blast.knockback * force * REFERENCE_MASS / rules.profile(character).mass;
-        character.knock(outward.normalized().unwrap_or(Vec3::Y) * speed);
-    });
-    let share = if Some(target) == round.shooter { blast.self_damage } else { 1.0 };
-    let damage = Damage::new(target, blast.damage * force * share, Cause::Blast(round.weapon));
-    world.damage(&Damage { attacker: round.shooter, ..damage });
 }

@@ -3,9 +3,10 @@
 use wide::f32x8;
 
 use super::meeting::Span;
+use crate::bodies::{Collider, collider_radius};
+use crate::level::Level;
 use crate::math::{Position, Vec3, max};
-use crate::motion::Character;
-use crate::world::{Entity, EntityId, State, Tick, World};
+use crate::world::{Entity, EntityId, KindSpec, State, Tick, Transform, World};
 
 const LANES: usize = 8;
 
@@ -24,25 +25,37 @@ struct Spheres {
 pub(crate) struct Bounds {
     ids: Vec<EntityId>,
     spheres: Vec<Spheres>,
+    /// Targets that have a parent, with it.
+    riders: Vec<(EntityId, EntityId)>,
 }
 
 impl Bounds {
     /// Bounds the targets of `first`, wherever they get to in the `later` states.
-    pub fn enclose(&mut self, first: &State, later: &[&State]) {
+    pub fn enclose(&mut self, level: &Level, first: &State, later: &[&State]) {
         self.ids.clear();
         self.spheres.clear();
-        for (kind, _) in first.rules().kinds().filter(|(_, spec)| spec.poser.is_some()) {
-            for entity in first.of_kind(kind).filter(|entity| entity.life().is_some()) {
-                let (centre, mut radius) = sphere(first, entity);
-                for state in later {
-                    if let Some(moved) = entity.continued_in(state) {
-                        let (there, size) = sphere(state, moved);
+        self.riders.clear();
+        let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
+        for (kind, _) in first.rules().kinds().filter(|(_, spec)| is_target(spec)) {
+            for entity in first.of_kind(kind) {
+                let Some((centre, mut radius)) = sphere(level, first, entity) else { continue };
+                for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
+                    let moved = entity
+                        .continued_in(state)
+                        .filter(|it| it.row != entity.row || parent(entity).is_some());
+                    if let Some((there, size)) = moved.and_then(|moved| sphere(level, state, moved))
+                    {
                         radius = max(radius, (there - centre).length() + size);
                     }
                 }
                 self.push(entity.id(), centre - Position::ORIGIN, radius + MARGIN);
+                self.riders.extend(parent(entity).map(|parent| (entity.id(), parent)));
             }
         }
+    }
+
+    pub fn riders_of(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
+        self.riders.iter().filter(move |(_, parent)| *parent == id).map(|(rider, _)| *rider)
     }
 
     fn push(&mut self, id: EntityId, centre: Vec3, radius: f32) {
@@ -77,16 +90,22 @@ impl Bounds {
     }
 }
 
-/// A sphere around all the hitboxes that an entity could have.
-fn sphere(state: &State, entity: Entity<'_>) -> (Position, f32) {
-    let pose = state.pose_of(entity).unwrap_or_default();
-    let half_height = entity
-        .get::<Character>()
-        .map_or(0.0, |it| 0.5 * entity.rules.profile(&it).height_at(it.crouch));
-    (
+fn parent(entity: Entity<'_>) -> Option<EntityId> {
+    entity.get::<Transform>()?.parent
+}
+
+/// A sphere around an entity's collider, or all the hitboxes that it could have.
+fn sphere(level: &Level, state: &State, entity: Entity<'_>) -> Option<(Position, f32)> {
+    let pose = state.pose_of(entity)?;
+    if entity.spec.poser.is_none() {
+        return Some((pose.position, collider_radius(entity, level)?));
+    }
+    entity.life()?;
+    let half_height = entity.capsule().map_or(0.0, |capsule| 0.5 * capsule.height());
+    Some((
         pose.position + pose.rotation * (Vec3::Y * half_height),
         half_height + entity.spec.hitbox_reach,
-    )
+    ))
 }
 
 /// The bounds that one phase of a tick has needed so far, since shots with like lag share them.
@@ -109,7 +128,7 @@ impl BoundsCache {
                 self.bounds.push(Bounds::default());
             }
             let [first, middle, last] = key.map(|tick| world.history.frame_or(tick, world));
-            self.bounds[self.keys.len()].enclose(first, &[middle, last]);
+            self.bounds[self.keys.len()].enclose(world.level, first, &[middle, last]);
             self.keys.push(key);
             self.keys.len() - 1
         });

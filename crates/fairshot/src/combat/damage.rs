@@ -1,9 +1,10 @@
+use super::round::STAND_OFF;
 use super::{Impact, Meeting, Struck, Zone};
 use crate::math::{Position, Vec3};
 use crate::weapons::WeaponId;
 use crate::world::{EntityId, World};
 
-/// A ray or projectile meeting a hitbox, as [`Hooks::hit`](crate::world::Hooks::hit) gets it.
+/// A ray or projectile meeting a hitbox or a prop, as [`Hooks::hit`](crate::world::Hooks::hit) gets it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Hit {
@@ -13,9 +14,9 @@ pub struct Hit {
     pub weapon: WeaponId,
     /// What was hit.
     pub target: EntityId,
-    /// The index of the hitbox, in the order that the target's kind adds them.
+    /// The index of the hitbox, in the order that the target's kind adds them. 0 for a prop.
     pub hitbox: u8,
-    /// The zone of that hitbox.
+    /// The zone of that hitbox. A prop is all torso.
     pub zone: Zone,
     /// Where, in the picture that the shot was tested against.
     pub point: Position,
@@ -122,13 +123,23 @@ pub(super) fn strike(
     impact.ends = hit.response == Response::Stop;
     let cause = Cause::Shot(impact.weapon, meeting.zone);
     world.damage(&Damage::new(meeting.target, hit.damage, cause).by(shooter));
+    let impulse = world.rules.weapon(impact.weapon).map_or(0.0, |weapon| weapon.impulse);
+    shove(world, meeting.target, meeting.direction * (impulse * strength), meeting.local);
     true
+}
+
+/// Pushes a body at a point of its own frame, wherever it has got to since the picture.
+pub(super) fn shove(world: &mut World<'_>, target: EntityId, impulse: Vec3, local: Vec3) {
+    if let Some(pose) = world.pose(target).filter(|_| impulse != Vec3::ZERO) {
+        world.impulse(target, impulse, pose.position + pose.rotation * local);
+    }
 }
 
 impl Meeting {
     pub fn describe(&self, impact: &mut Impact) {
-        impact.struck = Struck::Entity;
-        impact.point = self.point;
+        impact.struck = if self.is_prop { Struck::Prop } else { Struck::Hitbox };
+        // Clear of a prop, so that it shields what is behind it from a blast.
+        impact.point = self.point + self.normal * if self.is_prop { STAND_OFF } else { 0.0 };
         impact.normal = self.normal;
         impact.target = Some(self.target);
         impact.hitbox = self.hitbox;

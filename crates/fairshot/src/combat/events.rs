@@ -101,10 +101,12 @@ pub enum Struck {
     /// The level.
     Level,
     /// A hitbox.
-    Entity,
+    Hitbox,
+    /// The collider of an entity that has no hitboxes: a crate, a vehicle, cover or a door.
+    Prop,
 }
 
-enum_value!(Struck: Nothing, Level, Entity);
+enum_value!(Struck: Nothing, Level, Hitbox, Prop);
 
 /// Event: the server did not take a shot as its shooter claimed it.
 #[derive(Clone, Copy, Debug, PartialEq, Fields)]
@@ -112,7 +114,7 @@ enum_value!(Struck: Nothing, Level, Entity);
 pub struct Refusal {
     /// Why.
     pub reason: Reason,
-    /// Whether it was fired anyway, from the server's own origin or at the server's own time.
+    /// Whether it was fired anyway, with the server's own origin, time or props.
     pub fired: bool,
 }
 
@@ -136,9 +138,11 @@ pub enum Reason {
     NamedTime,
     /// [`Settings::max_projectiles`](crate::world::Settings) are in flight already.
     TooManyProjectiles,
+    /// It puts a prop where that cannot have been.
+    Prop,
 }
 
 enum_value!(
     Reason: Dead, WeaponNotHeld, FireRate, Ammunition, Muzzle, Direction, NamedTime,
-    TooManyProjectiles
+    TooManyProjectiles, Prop
 );

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::{Arms, Combat, Fired, Passage, Reason, Refusal};
+use crate::bodies::{Vehicle, seat_weapon};
 use crate::geometry::Layers;
 use crate::level::{Level, LevelHit};
 use crate::math::{Aim, Angle, Vec3};
@@ -95,4 +96,21 @@ fn use_arms(world: &mut World<'_>, shooter: EntityId, action: &Action) -> Result
     let strength = arms.apply(action, world.cause_tick, world.rules)?;
     world.set(shooter, &arms);
     Ok(strength)
+}
+
+/// Hands riders the weapons of their seats, and takes those from whoever has left one.
+pub(crate) fn mount_weapons(world: &mut World<'_>) {
+    if !world.rules.kinds().any(|(_, spec)| spec.has::<Vehicle>()) {
+        return;
+    }
+    for (kind, _) in world.rules.kinds().filter(|(_, spec)| spec.has::<Arms>()) {
+        world.for_each_row(kind, |world, id, index| {
+            let rider = world.entity_at(kind, index);
+            let weapon = seat_weapon(world, rider);
+            if let Some(mut arms) = rider.get::<Arms>().filter(|arms| arms.mounted() != weapon) {
+                arms.mount(weapon, world.tick, world.rules);
+                world.set(id, &arms);
+            }
+        });
+    }
 }

@@ -2,7 +2,7 @@ use arrayvec::ArrayVec;
 
 use super::damage::{MAX_PASSES, strike};
 use super::meeting::Span;
-use super::{Combat, Discharge, Impact, Struck};
+use super::{Combat, Discharge, Impact, Lineup, Struck, is_shooters_own};
 use crate::world::{EntityId, World};
 
 impl Combat {
@@ -14,11 +14,11 @@ impl Combat {
 
         let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
         while !passed.is_full() {
-            let eligible = |target: EntityId| target != shooter && !passed.contains(&target);
-            let span = Span::still(shot.picture);
-            let Some(meeting) = ray.meet_during(span, world, &mut self.bounds, eligible) else {
-                break;
+            let eligible = |target: EntityId| {
+                !is_shooters_own(world, Some(shooter), target) && !passed.contains(&target)
             };
+            let lineup = Lineup::during(Span::still(shot.picture), world, &mut self.bounds);
+            let Some(meeting) = lineup.with(&shot.props).meet(&ray, eligible) else { break };
             let mut impact = miss;
             if strike(world, shooter, &meeting, strength, &mut impact) {
                 world.emit_as(shooter, tick, impact.ordinal(passed.len() as u8), &impact);

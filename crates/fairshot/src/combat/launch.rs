@@ -61,11 +61,11 @@ impl Combat {
 
         for age in 1..=ahead {
             let at = |age: i32| Picture::at(present.shifted(-lag_at(age)));
-            let span = match blind_to_history {
-                true => Span::still(Picture::at(present)),
-                false => Span { start: at(age - 1), end: at(age) },
-            };
-            let targets = Targets { span, instant: (age <= instant).then_some(picture) };
+            let now = Span::still(Picture::at(present));
+            let lagged =
+                if blind_to_history { now } else { Span { start: at(age - 1), end: at(age) } };
+            let targets =
+                Targets { lagged, present: now, instant: (age <= instant).then_some(picture) };
             self.fly_step(world, &mut round, projectile, age, targets);
             if matches!(round.phase, Phase::Spent | Phase::Gone) {
                 break;

@@ -1,12 +1,17 @@
-//! Where a moving sphere first meets a hitbox that may itself be moving.
+//! Where a moving sphere first meets a hitbox or a prop, which may itself be moving.
 
 use super::bounds::BoundsCache;
 use super::{Bounds, Hitboxes, Zone};
+use crate::bodies::sweep_collider;
+use crate::geometry::{Capsule, Layers, Sweep};
+use crate::level::Level;
 use crate::math::{Position, Vec3};
-use crate::world::{EntityId, MAX_ENTITY_WORDS, Moment, Picture, Scene, World};
+use crate::world::{
+    Claim, EntityId, MAX_ENTITY_WORDS, Moment, Picture, Pose, Rules, Scene, State, Transform, World,
+};
 
 /// The pictures at the start and at the end of a passage.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Span {
     pub start: Picture,
     pub end: Picture,
@@ -24,9 +29,22 @@ impl Span {
     }
 }
 
-/// An entity's hitboxes in a scene, along the world's axes and relative to `origin`.
+/// Whether shots meet an entity by its collider, as it has no hitboxes.
+#[inline]
+pub(crate) fn is_prop(rules: &Rules, id: EntityId) -> bool {
+    rules.kinds.get(id.kind().index()).is_some_and(|spec| spec.poser.is_none())
+}
+
+/// Whether a target is the shooter or what they ride, which their shots pass through.
+#[inline]
+pub(crate) fn is_shooters_own(state: &State, shooter: Option<EntityId>, target: EntityId) -> bool {
+    let ride = || state.get::<Transform>(shooter?)?.parent;
+    shooter == Some(target) || is_prop(state.rules(), target) && ride() == Some(target)
+}
+
+/// An entity's hitboxes in a scene, along the world's axes and relative to its position.
 pub(super) struct Posed {
-    pub origin: Position,
+    pub pose: Pose,
     pub hitboxes: Hitboxes,
     pub life: u8,
 }
@@ -38,7 +56,7 @@ impl Posed {
         let (life, pose) = (entity.life()?, scene.pose(entity)?);
         let mut hitboxes = entity.hitboxes();
         hitboxes.turn(pose.rotation);
-        Some(Self { origin: pose.position, hitboxes, life })
+        Some(Self { pose, hitboxes, life })
     }
 }
 
@@ -52,91 +70,134 @@ pub(crate) struct Passage {
     pub limit: f32,
 }
 
-/// The first touch of a passage on a hitbox.
+/// The first touch of a passage on a hitbox or a prop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meeting {
     pub target: EntityId,
+    pub is_prop: bool,
     pub life: u8,
     pub hitbox: u8,
     pub zone: Zone,
     pub multiplier: f32,
     pub fraction: f32,
-    /// The centre of the sphere.
+    /// The centre of the sphere, in the world and in the target's own frame.
     pub point: Position,
+    pub local: Vec3,
     pub normal: Vec3,
     pub direction: Vec3,
 }
 
 impl Meeting {
+    /// The earlier of two. In a tie it is the lower id, whichever was found first.
     pub fn first_of(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         match (one, other) {
-            (Some(one), Some(other)) if other.fraction < one.fraction => Some(other),
+            (Some(one), Some(other))
+                if (other.fraction, other.target) < (one.fraction, one.target) =>
+            {
+                Some(other)
+            }
             _ => one.or(other),
         }
     }
 }
 
-impl Passage {
-    /// Finds the first meeting with an `eligible` target, as the targets go from `start` to `end`.
-    pub fn meet(
-        &self,
-        bounds: &Bounds,
-        [start, end]: [Scene<'_>; 2],
-        eligible: impl Fn(EntityId) -> bool,
-    ) -> Option<Meeting> {
+/// The targets, as they go from one scene to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Lineup<'a> {
+    pub level: &'a Level,
+    pub bounds: &'a Bounds,
+    pub start: Scene<'a>,
+    pub end: Scene<'a>,
+}
+
+impl<'a> Lineup<'a> {
+    pub fn still(level: &'a Level, bounds: &'a Bounds, scene: Scene<'a>) -> Self {
+        Self { level, bounds, start: scene, end: scene }
+    }
+
+    /// From the history.
+    #[inline]
+    pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
+        let [start, end] =
+            [span.start, span.end].map(|picture| world.history.scene(picture, world));
+        Self { level: world.level, bounds: cache.over(world, span), start, end }
+    }
+
+    pub fn with(self, claims: &'a [Claim]) -> Self {
+        Self { start: Scene { claims, ..self.start }, end: Scene { claims, ..self.end }, ..self }
+    }
+
+    /// The first meeting of a passage with an `eligible` target.
+    #[inline]
+    pub fn meet(&self, passage: &Passage, eligible: impl Fn(EntityId) -> bool) -> Option<Meeting> {
         let mut first = None;
-        bounds.along(self.from, self.delta * self.limit, self.radius, |target| {
+        let mut test = |target: EntityId| {
             if eligible(target) {
-                first = Meeting::first_of(first, self.meet_target(target, start, end));
+                let meeting =
+                    self.meet_target(passage, target).filter(|it| it.fraction <= passage.limit);
+                first = Meeting::first_of(first, meeting);
             }
-        });
+        };
+        self.bounds.along(passage.from, passage.delta * passage.limit, passage.radius, &mut test);
+        // A claim may have taken a prop out of its bounds, with its riders.
+        for claim in self.start.claims {
+            test(claim.id);
+            self.bounds.riders_of(claim.id).for_each(&mut test);
+        }
         first
     }
 
-    /// The same, against the history.
-    #[inline]
-    pub(super) fn meet_during(
-        &self,
-        span: Span,
-        world: &World<'_>,
-        cache: &mut BoundsCache,
-        eligible: impl Fn(EntityId) -> bool,
-    ) -> Option<Meeting> {
-        let scenes = [span.start, span.end].map(|picture| world.history.scene(picture, world));
-        self.meet(cache.over(world, span), scenes, eligible)
-    }
-
-    /// Each hitbox keeps its first orientation and slides to its last place, and the sweep is
-    /// made relative to it. So nothing tunnels, however fast either of them moves.
-    fn meet_target(&self, target: EntityId, start: Scene<'_>, end: Scene<'_>) -> Option<Meeting> {
+    /// Each shape keeps its first orientation and slides to its last place, and the sweep is made
+    /// relative to it. So nothing tunnels, however fast either of them moves.
+    fn meet_target(&self, passage: &Passage, target: EntityId) -> Option<Meeting> {
+        let Self { start, end, .. } = *self;
         let before = Posed::new(start, target)?;
         let moves = !start.is(end) && start.from.entity(target)?.continued_in(end.from).is_some();
         let after = if moves { Posed::new(end, target) } else { None };
-        let offset = self.from - before.origin;
+        let travel =
+            after.as_ref().map_or(Vec3::ZERO, |after| after.pose.position - before.pose.position);
+        let (offset, into_frame) =
+            (passage.from - before.pose.position, before.pose.rotation.inverse());
+        let meeting = |fraction: f32, normal: Vec3| Meeting {
+            target,
+            is_prop: false,
+            life: before.life,
+            hitbox: 0,
+            zone: Zone::Torso,
+            multiplier: 1.0,
+            fraction,
+            point: passage.from + passage.delta * fraction,
+            local: into_frame * (offset + (passage.delta - travel) * fraction),
+            normal,
+            direction: passage.delta.normalized().unwrap_or(-normal),
+        };
 
-        let mut first = None;
-        for (index, hitbox) in before.hitboxes.iter().enumerate() {
-            let drift = after.as_ref().map_or(Vec3::ZERO, |after| {
-                let later = after.hitboxes.get(index).unwrap_or(hitbox);
-                (after.origin - before.origin) + (later.centre() - hitbox.centre())
+        if is_prop(start.from.rules(), target) {
+            let shape = Capsule::sphere(passage.radius);
+            let sweep = Sweep {
+                shape,
+                start: into_frame * offset,
+                delta: into_frame * (passage.delta - travel),
+            };
+            let buffer = &mut [0; MAX_ENTITY_WORDS];
+            let (contact, _) =
+                sweep_collider(start.entity(target, buffer)?, self.level, &sweep, Layers::SHOTS)?;
+            return Some(Meeting {
+                is_prop: true,
+                ..meeting(contact.fraction, before.pose.rotation * contact.normal)
             });
-            let touch = hitbox.sweep(offset, self.delta - drift, self.radius);
-            let meeting =
-                touch.filter(|(fraction, _)| *fraction <= self.limit).map(|(fraction, normal)| {
-                    Meeting {
-                        target,
-                        life: before.life,
-                        hitbox: index as u8,
-                        zone: hitbox.zone,
-                        multiplier: hitbox.multiplier,
-                        fraction,
-                        point: self.from + self.delta * fraction,
-                        normal,
-                        direction: self.delta.normalized().unwrap_or(-normal),
-                    }
-                });
-            first = Meeting::first_of(first, meeting);
         }
-        first
+        let touches = (0..).zip(before.hitboxes.iter()).map(|(index, hitbox)| {
+            let later = after.as_ref().and_then(|after| after.hitboxes.get(usize::from(index)));
+            let drift = travel + (later.unwrap_or(hitbox).centre() - hitbox.centre());
+            let (fraction, normal) = hitbox.sweep(offset, passage.delta - drift, passage.radius)?;
+            Some(Meeting {
+                hitbox: index,
+                zone: hitbox.zone,
+                multiplier: hitbox.multiplier,
+                ..meeting(fraction, normal)
+            })
+        });
+        touches.fold(None, Meeting::first_of)
     }
 }

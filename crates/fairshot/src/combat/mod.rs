@@ -22,11 +22,11 @@ pub use arms::{Ammunition, Arms};
 pub(crate) use bounds::Bounds;
 pub use damage::{Cause, Damage, Hit, Response};
 pub use events::{Fired, Impact, Reason, Refusal, Struck};
-pub(crate) use firing::Discharge;
+pub(crate) use firing::{Discharge, mount_weapons};
 pub use hitbox::{Hitbox, Hitboxes, Zone};
 pub use humanoid::humanoid;
 pub(crate) use launch::instant_steps;
-pub(crate) use meeting::{Meeting, Passage};
+pub(crate) use meeting::{Lineup, Meeting, Passage, is_prop, is_shooters_own};
 pub(crate) use projectiles::is_in_instant_range;
 pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
 
@@ -34,6 +34,7 @@ pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
 #[derive(Default)]
 pub(crate) struct Combat {
     bounds: bounds::BoundsCache,
+    blows: Vec<blast::Blow>,
 }
 
 impl Combat {

@@ -4,16 +4,24 @@ use arrayvec::ArrayVec;
 
 use super::damage::{MAX_PASSES, strike};
 use super::meeting::{Posed, Span};
-use super::{Combat, Impact, Meeting, Outcome, Passage, Phase, Round, blast};
+use super::{
+    Combat, Impact, Lineup, Meeting, Outcome, Passage, Phase, Round, blast, is_prop,
+    is_shooters_own,
+};
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
 use crate::weapons::{Flight, Projectile};
-use crate::world::{EntityId, Kind, Moment, Picture, Scene, World};
+use crate::world::{EntityId, Kind, Moment, Picture, Pose, Scene, World};
+
+/// A prop within this many metres of the muzzle is met where it is now, since that is how its
+/// shooter draws it. One further off is met at the round's lag, like a character.
+const NEAR_PROPS: f32 = 7.0;
 
 /// Where the targets are during one step of a flight.
 #[derive(Clone, Copy)]
 pub(super) struct Targets {
-    pub span: Span,
+    pub lagged: Span,
+    pub present: Span,
     /// While the round is in its instant range, the shooter's picture.
     pub instant: Option<Picture>,
 }
@@ -27,7 +35,7 @@ pub(crate) fn is_in_instant_range(
     projectile: &Projectile,
 ) -> bool {
     Posed::new(picture, target)
-        .is_some_and(|it| (it.origin - muzzle).length() <= projectile.instant_range)
+        .is_some_and(|it| (it.pose.position - muzzle).length() <= projectile.instant_range)
 }
 
 impl Combat {
@@ -60,14 +68,24 @@ impl Combat {
         };
         let mut disturbed = false;
         if round.phase != Phase::Spent {
-            let span = Span::tick_until(Moment::from(world.tick).shifted(-i64::from(round.lag)));
+            let [lagged, present] = [round.lag, 0]
+                .map(|lag| Span::tick_until(Moment::from(world.tick).shifted(-i64::from(lag))));
             let age = round.age_after(world.tick);
-            disturbed =
-                self.fly_step(world, round, projectile, age, Targets { span, instant: None });
+            disturbed = self.fly_step(
+                world,
+                round,
+                projectile,
+                age,
+                Targets { lagged, present, instant: None },
+            );
         }
         let true_age = (world.tick - round.launched).saturating_add(1);
         if round.phase == Phase::Spent && true_age >= round.course_age.into() {
-            blast::throw_shooter(world, round);
+            // The shooter is blasted where they are now. That needs no history, so their client
+            // predicts it exactly, and a rocket jump is the same at any lag.
+            let (now, scratch) =
+                (Picture::at(world.tick.into()), (&mut self.bounds, &mut self.blows));
+            blast::detonate(world, scratch, round, now, |target| Some(target) == round.shooter);
             (round.phase, disturbed) = (Phase::Gone, true);
         }
         disturbed
@@ -83,12 +101,16 @@ impl Combat {
         age: i32,
         targets: Targets,
     ) -> bool {
-        let leg = round.next_leg(projectile, world.rules, world.level);
+        let mut leg = round.next_leg(projectile, world.rules, world.level);
         let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
         while !passed.is_full()
             && let Some(meeting) =
                 self.first_target(world, round, projectile, &leg.passage, targets, &passed)
         {
+            if meeting.is_prop && projectile.bounce.is_some() {
+                leg.block(meeting.fraction, meeting.normal);
+                break;
+            }
             let mut impact = round.impact();
             let shooter = round.shooter.unwrap_or(meeting.target);
             if strike(world, shooter, &meeting, round.strength, &mut impact) {
@@ -119,24 +141,41 @@ impl Combat {
         targets: Targets,
         passed: &[EntityId],
     ) -> Option<Meeting> {
-        // A client knows where only its own character will be, so it predicts no other hit.
+        // A client knows where only its own character will be, so it predicts a hit on no other.
         let eligible = |target: EntityId| {
-            ![round.shooter, round.passed].contains(&Some(target))
+            round.passed != Some(target)
                 && !passed.contains(&target)
-                && world.is_certain(target)
+                && !is_shooters_own(world, round.shooter, target)
+                && (is_prop(world.rules, target) || world.is_certain(target))
         };
-        let Some(picture) = targets.instant else {
-            return passage.meet_during(targets.span, world, &mut self.bounds, eligible);
+        let may_be_near = targets.lagged != targets.present
+            && (passage.from - round.muzzle).length() < 2.0 * NEAR_PROPS;
+        if targets.instant.is_none() && !may_be_near {
+            return Lineup::during(targets.lagged, world, &mut self.bounds).meet(passage, eligible);
+        }
+
+        let span_of = |target: EntityId| {
+            let is_near = |pose: Pose| (pose.position - round.muzzle).length() < NEAR_PROPS;
+            let is_instant = |picture: &Picture| {
+                is_in_instant_range(
+                    world.history.scene(*picture, world),
+                    target,
+                    round.muzzle,
+                    projectile,
+                )
+            };
+            match is_prop(world.rules, target) && world.pose(target).is_some_and(is_near) {
+                true => targets.present,
+                false => targets.instant.filter(is_instant).map_or(targets.lagged, Span::still),
+            }
         };
-        let seen = world.history.scene(picture, world);
-        let is_near =
-            |target: EntityId| is_in_instant_range(seen, target, round.muzzle, projectile);
-        let near = |target: EntityId| eligible(target) && is_near(target);
-        let far = |target: EntityId| eligible(target) && !is_near(target);
-        Meeting::first_of(
-            passage.meet_during(Span::still(picture), world, &mut self.bounds, near),
-            passage.meet_during(targets.span, world, &mut self.bounds, far),
-        )
+        let spans =
+            [targets.lagged, targets.present].into_iter().chain(targets.instant.map(Span::still));
+        let meet = |span: Span| {
+            Lineup::during(span, world, &mut self.bounds)
+                .meet(passage, |it| eligible(it) && span_of(it) == span)
+        };
+        spans.map(meet).fold(None, Meeting::first_of)
     }
 
     /// Emits an impact and, if it is the round's last, sets off the blast.
@@ -159,8 +198,9 @@ impl Combat {
             round.phase = if impact.detonated { Phase::Spent } else { Phase::Gone };
         }
         if impact.detonated {
-            let picture = targets.instant.unwrap_or(targets.span.end);
-            blast::detonate(world, &mut self.bounds, round, picture);
+            let picture = targets.instant.unwrap_or(targets.lagged.end);
+            let scratch = (&mut self.bounds, &mut self.blows);
+            blast::detonate(world, scratch, round, picture, |target| Some(target) != round.shooter);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Discharge, Impact, Passage, Struck};
 use crate::geometry::{Capsule, Layers};
-use crate::level::{Level, LevelHit};
+use crate::level::Level;
 use crate::math::{Position, Vec3};
 use crate::schema::{Field, Fields, Meaning, Value, enum_value, words_of};
 use crate::weapons::{Bounce, Flight, Projectile, WeaponId};
@@ -10,7 +10,7 @@ use crate::world::{EntityId, Header, Kind, PlayerId, Rules, State, Table, Tick};
 
 /// How far off a surface a round is put when it hits, in metres. Wider than the position grid,
 /// so that neither its next step nor its blast starts inside the wall.
-const STAND_OFF: f32 = 0.004;
+pub(super) const STAND_OFF: f32 = 0.004;
 
 /// Below this speed after a bounce, in metres a second, a round lies still on level ground.
 /// Bounces gentler than this make no event either.
@@ -99,7 +99,17 @@ pub(crate) struct Round {
 pub(crate) struct Leg {
     pub passage: Passage,
     end: Flight,
-    wall: Option<LevelHit>,
+    /// The normal of what stops the passage at its limit.
+    wall: Option<Vec3>,
+    /// Whether that is the level, which never moves from under a round.
+    is_firm: bool,
+}
+
+impl Leg {
+    /// Ends the leg at a prop, for the round to bounce off.
+    pub fn block(&mut self, fraction: f32, normal: Vec3) {
+        (self.passage.limit, self.wall, self.is_firm) = (fraction, Some(normal), false);
+    }
 }
 
 /// What a leg came to, if no target stopped it.
@@ -180,7 +190,12 @@ impl Round {
         let (delta, radius) = (end.position() - from, projectile.radius);
         let wall = level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS);
         let limit = wall.map_or(1.0, |wall| wall.fraction);
-        Leg { passage: Passage { from, delta, radius, limit }, end, wall }
+        Leg {
+            passage: Passage { from, delta, radius, limit },
+            end,
+            wall: wall.map(|wall| wall.normal),
+            is_firm: true,
+        }
     }
 
     /// Takes a leg that met no target, to reach `age`.
@@ -193,7 +208,7 @@ impl Round {
         rules: &Rules,
     ) -> Outcome {
         let outcome = match leg.wall {
-            Some(wall) => self.meet_wall(leg, &wall, projectile.bounce),
+            Some(normal) => self.meet_wall(leg, normal, projectile.bounce),
             None => {
                 self.flight.0 = leg.end;
                 Outcome::Undisturbed
@@ -218,34 +233,28 @@ impl Round {
         impact.ends && weapon.blast.is_some() && (fused || impact.struck != Struck::Nothing)
     }
 
-    fn meet_wall(&mut self, leg: &Leg, wall: &LevelHit, bounce: Option<Bounce>) -> Outcome {
-        let Passage { from, delta, .. } = leg.passage;
+    fn meet_wall(&mut self, leg: &Leg, normal: Vec3, bounce: Option<Bounce>) -> Outcome {
+        let Passage { from, delta, limit, .. } = leg.passage;
         let (before, after) = (self.flight.0.velocity(), leg.end.velocity());
-        let arriving = before + (after - before) * wall.fraction;
-        let closing = -arriving.dot(wall.normal);
+        let arriving = before + (after - before) * limit;
+        let closing = -arriving.dot(normal);
         let mut leaving = bounce.map_or(Vec3::ZERO, |Bounce { restitution, friction }| {
-            let along = arriving.along_plane(wall.normal);
-            along * (1.0 - friction) + wall.normal * (closing.abs() * restitution)
+            let along = arriving.along_plane(normal);
+            along * (1.0 - friction) + normal * (closing.abs() * restitution)
         });
-        if leaving.length() < REST_SPEED && wall.normal.y > REST_SLOPE {
+        if leg.is_firm && leaving.length() < REST_SPEED && normal.y > REST_SLOPE {
             (leaving, self.phase) = (Vec3::ZERO, Phase::Resting);
         }
         // Backing along the way that it came stays clear of a second wall in a corner.
-        let travelled = delta * wall.fraction;
-        let place =
-            travelled - travelled.limited(2.0 * STAND_OFF) + wall.normal * (0.1 * STAND_OFF);
+        let travelled = delta * limit;
+        let place = travelled - travelled.limited(2.0 * STAND_OFF) + normal * (0.1 * STAND_OFF);
         self.flight.0 = Flight::launch(from + place, leaving);
 
         let ends = bounce.is_none();
         if !ends && closing < REST_SPEED {
             return Outcome::Rolled;
         }
-        Outcome::Impact(Impact {
-            struck: Struck::Level,
-            normal: wall.normal,
-            ends,
-            ..self.impact()
-        })
+        Outcome::Impact(Impact { struck: Struck::Level, normal, ends, ..self.impact() })
     }
 }
 

@@ -35,7 +35,7 @@ impl Motion {
         self.pushers.clear();
         for entity in world.with::<Character>() {
             let Some(mut walker) = Walker::read(entity) else { continue };
-            walker.simulated = scope.holds(entity, walker.feet());
+            walker.simulated = scope.holds(entity, walker.feet(), 0.0);
             if walker.simulated {
                 steering::steer(&mut walker, world.rules);
                 self.pushers.push(walker.pusher(world.rules));

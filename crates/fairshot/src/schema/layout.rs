@@ -2,7 +2,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use super::{Audience, Field, Fields, Meaning};
-use crate::math::Angle;
+use crate::math::{Angle, Position};
 
 /// Why a description was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,12 +19,23 @@ pub(crate) struct Slot {
     pub high: i32,
     pub audience: Audience,
     interpolated: bool,
+    step: f32,
 }
 
 impl Slot {
     /// What the word holds before it is written, and for those who may not know it.
     pub fn blank(&self) -> i32 {
         0.clamp(self.low, self.high)
+    }
+
+    /// What a word stands for: metres, radians, or the field's own units.
+    pub fn value(&self, word: i32) -> f64 {
+        match self.meaning {
+            Meaning::Place => Position([word; 3]).metres()[0],
+            Meaning::Angle => Angle::from_steps(word).radians().into(),
+            Meaning::Entity => (word as u32).into(),
+            _ => f64::from(word) * f64::from(self.step),
+        }
     }
 
     /// `to − from`, the short way round for an angle.
@@ -72,7 +83,7 @@ impl Layout {
     }
 
     fn add_field(&mut self, part: &str, field: &Field) {
-        let &Field { name, meaning, low, high, audience, interpolated, .. } = field;
+        let &Field { name, meaning, low, high, audience, interpolated, step, .. } = field;
         for word in 0..field.words {
             if meaning == Meaning::Rotation && interpolated && word % 4 == 0 {
                 self.rotations.push(self.slots.len());
@@ -82,7 +93,7 @@ impl Layout {
                 None if field.words > 1 => format!("{part}.{name}[{word}]"),
                 None => format!("{part}.{name}"),
             };
-            self.slots.push(Slot { name, meaning, low, high, audience, interpolated });
+            self.slots.push(Slot { name, meaning, low, high, audience, interpolated, step });
         }
     }
 

@@ -23,6 +23,7 @@
 mod event_queue;
 mod inbox;
 mod latency;
+mod props;
 mod replication;
 mod seat;
 mod settings;
@@ -51,6 +52,7 @@ pub struct Server {
     history: History,
     /// The next tick's, with the joins and leaves since the last.
     record: Record,
+    last_record: Record,
     seats: Vec<Option<Seat>>,
     /// When the last tick was due, in seconds on the caller's clock.
     ticked_at: Option<f64>,
@@ -65,6 +67,7 @@ impl Server {
             state: State::new(rules, settings.first_tick),
             history: History::new(rules),
             record: Record::default(),
+            last_record: Record::default(),
             seats: (0..settings.seats.min(MAX_PLAYERS)).map(|_| None).collect(),
             ticked_at: None,
             snapshot: Snapshot::default(),
@@ -116,6 +119,7 @@ impl Server {
 
         self.fill_record();
         self.simulation.step(&mut self.state, &mut self.history, &self.record);
+        std::mem::swap(&mut self.record, &mut self.last_record);
         self.record.clear();
         for seat in self.seats.iter_mut().flatten() {
             seat.observe(self.simulation.events(), &self.state);
@@ -144,6 +148,15 @@ impl Server {
     /// Counts and measures for a seated player.
     pub fn stats(&self, player: PlayerId) -> Option<SeatStats> {
         Some(self.seats.get(player.index())?.as_ref()?.stats())
+    }
+
+    /// The level.
+    pub fn level(&self) -> &Arc<Level> {
+        self.simulation.level()
+    }
+
+    pub(crate) fn last_record(&self) -> &Record {
+        &self.last_record
     }
 
     fn fill_record(&mut self) {

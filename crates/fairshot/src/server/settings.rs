@@ -26,12 +26,21 @@ pub struct ServerSettings {
     /// Past that it is fired from the server's. Honest error in a crowd reaches 0.4, and the
     /// default is 1.
     pub muzzle_tolerance: f32,
+    /// How far a shooter may have drawn a loose prop from anywhere that it has really been during
+    /// their lag, in metres. Past that it is tested where it is now. The default is 0.5.
+    pub prop_tolerance: f32,
     /// The tick that the match starts after. The default is 0.
     pub first_tick: Tick,
 }
 
 impl Default for ServerSettings {
     fn default() -> Self {
-        Self { seats: 64, rewind: Rewind::Exact, muzzle_tolerance: 1.0, first_tick: Tick(0) }
+        Self {
+            seats: 64,
+            rewind: Rewind::Exact,
+            muzzle_tolerance: 1.0,
+            prop_tolerance: 0.5,
+            first_tick: Tick(0),
+        }
     }
 }

@@ -3,13 +3,13 @@
 //! The weapon, its rate of fire and its ammunition are state, and are checked within the tick.
 
 use super::latency::Latency;
-use super::{Rewind, ServerSettings};
+use super::{Rewind, ServerSettings, props};
 use crate::combat::Reason;
 use crate::geometry::Layers;
 use crate::level::Level;
 use crate::math::Position;
 use crate::world::{
-    Action, Command, History, InputRing, Moment, Picture, PlayerId, Shot, State, Tick,
+    Action, Claims, Command, History, InputRing, Moment, Picture, PlayerId, Shot, State, Tick,
 };
 
 /// Lag allowed beyond the worst round trip and two snapshot intervals, in seconds. It covers the
@@ -110,6 +110,15 @@ impl Validator {
             }
         };
         self.last_view = shot.picture.moment();
+
+        if facts.settings.rewind != Rewind::Exact {
+            shot.props = Claims::NONE;
+        }
+        for claim in shot.props.iter_mut() {
+            if !props::check(claim, shot.picture, facts) {
+                shot.overruled = Some(Reason::Prop);
+            }
+        }
 
         if let Some(eye) = eye_instead_of(shot.origin, tick, sender.player, facts) {
             (shot.origin, shot.overruled) = (eye, Some(Reason::Muzzle));

@@ -5,7 +5,8 @@ use super::{Decoded, PacketError, Reader, Writer, fields};
 use crate::math::{Aim, Angle, Position};
 use crate::weapons::WeaponId;
 use crate::world::{
-    Action, Command, EntityId, Event, Message, MessageType, Picture, PlayerId, Rules, Shot, Tick,
+    Action, Claim, Claims, Command, EntityId, Event, Message, MessageType, Picture, PlayerId,
+    Rules, Shot, Tick,
 };
 
 const WEAPON_BITS: u32 = 6;
@@ -85,30 +86,54 @@ pub(super) fn read_command(reader: &mut Reader<'_>, rules: &Rules, now: Tick) ->
 fn write_shot(writer: &mut Writer<'_>, tick: Tick, shot: &Shot) {
     writer.bits(shot.weapon.0.into(), WEAPON_BITS);
     writer.bits(shot.life.into(), u8::BITS);
-    for steps in shot.origin.0 {
-        if writer.flag(steps != 0) {
-            writer.change(steps);
-        }
-    }
+    write_words(writer, &shot.origin.0, &[0; 3]);
     writer.bits(shot.aim.yaw.steps() as u32, Angle::BITS);
     writer.bits(shot.aim.pitch.steps() as u32, Angle::BITS);
     writer.signed(shot.picture.from - tick);
     writer.small((shot.picture.to - shot.picture.from) as u32);
     writer.bits(shot.picture.fraction.into(), u16::BITS);
+    writer.small(shot.props.len() as u32);
+    for claim in shot.props.iter() {
+        writer.bits(claim.id.to_bits(), u32::BITS);
+        writer.flag(claim.solid);
+        write_words(writer, &claim.words, &claim_base(shot.origin));
+    }
+}
+
+/// A claimed prop is near the muzzle.
+fn claim_base(Position([x, y, z]): Position) -> [i32; Claim::WORDS] {
+    [x, y, z, 0, 0, 0, 0]
+}
+
+fn write_words(writer: &mut Writer<'_>, words: &[i32], base: &[i32]) {
+    for (word, base) in words.iter().zip(base) {
+        if writer.flag(word != base) {
+            writer.change(word.wrapping_sub(*base));
+        }
+    }
+}
+
+fn read_words<const N: usize>(reader: &mut Reader<'_>, mut words: [i32; N]) -> Decoded<[i32; N]> {
+    for word in &mut words {
+        *word = word.wrapping_add(if reader.flag()? { reader.change()? } else { 0 });
+    }
+    Ok(words)
 }
 
 fn read_shot(reader: &mut Reader<'_>, tick: Tick) -> Decoded<Shot> {
     let weapon = WeaponId(reader.bits(WEAPON_BITS)? as u8);
     let life = reader.bits(u8::BITS)? as u8;
-    let mut origin = Position::ORIGIN;
-    for steps in &mut origin.0 {
-        *steps = if reader.flag()? { reader.change()? } else { 0 };
-    }
+    let origin = Position(read_words(reader, [0; 3])?);
     let mut angle = || reader.bits(Angle::BITS).map(|steps| Angle::from_steps(steps as i32));
     let aim = Aim { yaw: angle()?, pitch: angle()? };
     let from = tick + reader.signed()?;
     let span = reader.small()? as i32;
     ensure(span >= 0)?;
     let picture = Picture { from, to: from + span, fraction: reader.bits(u16::BITS)? as u16 };
-    Ok(Shot { weapon, life, origin, aim, picture, overruled: None })
+    let mut props = Claims::NONE;
+    for _ in 0..reader.count(Claims::LIMIT)? {
+        let (id, solid) = (EntityId(reader.bits(u32::BITS)?), reader.flag()?);
+        ensure(props.add(Claim { id, solid, words: read_words(reader, claim_base(origin))? }))?;
+    }
+    Ok(Shot { weapon, life, origin, aim, picture, props, overruled: None })
 }

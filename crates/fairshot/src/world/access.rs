@@ -8,7 +8,7 @@ use super::{
 use crate::bodies::{self, Collider};
 use crate::combat::Damage;
 use crate::level::Level;
-use crate::math::{Angle, Dice, Position, Vec3, mix};
+use crate::math::{Angle, Dice, Position, Vec3, min, mix};
 use crate::motion::Character;
 use crate::schema::Fields;
 
@@ -36,12 +36,16 @@ struct Neighbourhood {
 }
 
 impl Scope {
+    /// A fast body is predicted from this many seconds before it could come near, so that it does
+    /// not arrive in one jump. A client that predicts nobody makes no such exception.
+    const FORESIGHT: f32 = 0.4;
+
     #[inline]
-    pub fn holds(&self, entity: Entity<'_>, position: Position) -> bool {
+    pub fn holds(&self, entity: Entity<'_>, position: Position, speed: f32) -> bool {
         self.0.is_none_or(|Neighbourhood { player, ride, centre, radius }| {
             entity.owner() == Some(player)
                 || ride == Some(entity.id())
-                || (position - centre).length() < radius
+                || (position - centre).length() < radius + speed * min(Self::FORESIGHT, radius)
         })
     }
 }

@@ -46,11 +46,8 @@ impl History {
     }
 
     pub(crate) fn scene<'a>(&'a self, picture: Picture, present: &'a State) -> Scene<'a> {
-        Scene {
-            from: self.frame_or(picture.from, present),
-            to: self.frame_or(picture.to, present),
-            fraction: picture.fraction,
-        }
+        let [from, to] = [picture.from, picture.to].map(|tick| self.frame_or(tick, present));
+        Scene::between(from, to, picture.fraction)
     }
 
     fn index(&self, tick: Tick) -> usize {

@@ -29,7 +29,7 @@ pub trait Hooks: Send + Sync + 'static {
     /// The last word on the tick.
     fn end_tick(&self, world: &mut World<'_>) {}
 
-    /// A ray or projectile has met a hitbox. Change the damage or the response.
+    /// A ray or projectile has met a hitbox or a prop. Change the damage or the response.
     fn hit(&self, world: &World<'_>, hit: &mut Hit) {}
 
     /// Something was hurt. Fairshot has no notion of health: what follows is up to the game.

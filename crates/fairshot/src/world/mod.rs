@@ -5,6 +5,7 @@
 //! own logic with [`Hooks`].
 
 mod access;
+mod claim;
 mod entity;
 mod event;
 mod history;
@@ -24,6 +25,7 @@ mod time;
 
 pub use access::World;
 pub(crate) use access::{Role, dice};
+pub(crate) use claim::{Claim, Claims};
 pub use entity::Entity;
 pub use event::{Event, Message, Overflow, OverflowCause, Warped};
 pub(crate) use event::{EventKey, MAX_MESSAGE_WORDS, MessageType};

@@ -1,4 +1,4 @@
-use super::{Controls, Input, Message, Picture, PlayerId, Rules, State, Tick};
+use super::{Claims, Controls, Input, Message, Picture, PlayerId, Rules, State, Tick};
 use crate::combat::{Arms, Reason};
 use crate::math::{Aim, Position};
 use crate::motion::Character;
@@ -14,7 +14,8 @@ pub(crate) struct Shot {
     pub origin: Position,
     pub aim: Aim,
     pub picture: Picture,
-    /// The server replaced the claimed origin or picture with its own.
+    pub props: Claims,
+    /// The server replaced the claimed origin, picture or props with its own.
     pub overruled: Option<Reason>,
 }
 
@@ -88,6 +89,7 @@ impl Record {
                 origin: state.eye(shooter.id())?,
                 aim,
                 picture: Picture::at(state.tick().into()),
+                props: Claims::NONE,
                 overruled: None,
             })
         };

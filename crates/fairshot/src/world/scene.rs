@@ -1,4 +1,4 @@
-use super::{Entity, EntityId, MAX_ENTITY_WORDS, Pose, State, Transform};
+use super::{Claim, Entity, EntityId, MAX_ENTITY_WORDS, Pose, State, Transform};
 
 /// The world between two states. Drawing and rewinding both go through this, so that they agree.
 #[derive(Clone, Copy)]
@@ -7,11 +7,17 @@ pub(crate) struct Scene<'a> {
     pub to: &'a State,
     /// Of 65,536.
     pub fraction: u16,
+    /// Props that are somewhere else than the states say.
+    pub claims: &'a [Claim],
 }
 
 impl<'a> Scene<'a> {
+    pub fn between(from: &'a State, to: &'a State, fraction: u16) -> Self {
+        Self { from, to, fraction, claims: &[] }
+    }
+
     pub fn still(state: &'a State) -> Self {
-        Self { from: state, to: state, fraction: 0 }
+        Self::between(state, state, 0)
     }
 
     /// Whether two scenes are the very same.
@@ -45,6 +51,10 @@ impl<'a> Scene<'a> {
         let row = &mut buffer[..entity.row.len()];
         row.copy_from_slice(entity.row);
         self.advance(entity, row);
+        self.claims
+            .iter()
+            .filter(|claim| claim.id == id)
+            .for_each(|claim| claim.apply(entity.spec, row));
         Some(Entity { row, ..entity })
     }
 

@@ -111,6 +111,13 @@ impl State {
         Entity { rules: &self.rules, spec: &self.rules.kinds[kind.index()], row }
     }
 
+    /// Replaces an entity's `T`, outside a tick.
+    pub(crate) fn store<T: Fields>(&mut self, id: EntityId, value: &T) {
+        if let Some(words) = self.part_mut::<T>(id) {
+            value.write(words);
+        }
+    }
+
     /// The words of an entity's `T`.
     #[inline]
     pub(crate) fn part_mut<T: Fields>(&mut self, id: EntityId) -> Option<&mut [i32]> {

@@ -5,7 +5,7 @@ use super::{
     World,
 };
 use crate::bodies::{self, Bodies, BodyCounts, Collider, Seating};
-use crate::combat::Combat;
+use crate::combat::{Combat, mount_weapons};
 use crate::level::Level;
 use crate::motion::Motion;
 
@@ -55,6 +55,7 @@ impl Simulation {
         run_commands(world, &mut self.combat);
         rules.hooks.iter().for_each(|hooks| hooks.before_movement(world));
         self.seating.update(world);
+        mount_weapons(world);
         let pushers = self.motion.steer_characters(world);
         self.bodies.step(world, pushers);
         self.motion.move_characters(world, &mut self.bodies);
