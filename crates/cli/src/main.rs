@@ -3,6 +3,7 @@
 mod contest;
 mod level;
 mod trajectory;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,8 @@ enum Command {
     Level(level::Args),
     /// Print a projectile's time, height, drift and speed at each range, as CSV
     Trajectory(trajectory::Args),
+    /// Play a match, roll it back on every tick, and name the first field that replays differently
+    Verify(Box<verify::Args>),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
         Command::Match(args) => contest::run(&args),
         Command::Level(args) => level::run(&args),
         Command::Trajectory(args) => trajectory::run(&args),
+        Command::Verify(args) => verify::run(&args),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

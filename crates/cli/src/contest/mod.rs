@@ -25,7 +25,7 @@ pub struct Args {
     /// Write a self-contained HTML report, with plots
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Write the server's state as CSV, a row a tick for each living character
+    /// Write the server's state as CSV, a row a tick for each living character, crate and vehicle
     #[arg(long, value_name = "FILE")]
     poses: Option<PathBuf>,
     /// Write each hitscan ray on the server as CSV

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use fairshot::bodies::{Body, Collider, Shape};
 use fairshot::combat::{Fired, Impact, Struck};
 use fairshot::math::{Position, Vec3};
 use fairshot::motion::Character;
-use fairshot::world::{EntityId, Event};
+use fairshot::world::{Entity, EntityId, Event, State};
 use fairshot_lab::Match;
 
 type Rows = fn(&Match, &mut csv::Writer<File>) -> csv::Result<()>;
@@ -80,9 +81,30 @@ fn pose_rows(contest: &Match, writer: &mut csv::Writer<File>) -> csv::Result<()>
                 velocity,
                 capsule.height(),
             ))?;
+        } else if let Some((body, height)) = entity.get::<Body>().zip(box_height(entity, state)) {
+            let (id, velocity) = (entity.id().to_bits(), <[f32; 3]>::from(body.velocity));
+            writer.serialize((
+                state.tick().0,
+                id,
+                entity.kind_name(),
+                0,
+                rounded(pose.position),
+                velocity,
+                height,
+            ))?;
         }
     }
     Ok(())
+}
+
+/// Of a crate or a vehicle, which are the only props that the table lists.
+fn box_height(entity: Entity<'_>, state: &State) -> Option<f32> {
+    let collider =
+        entity.get::<Collider>().filter(|_| ["crate", "vehicle"].contains(&entity.kind_name()))?;
+    match state.rules().model(collider.model)?.shape() {
+        Shape::Cuboid { half_extents } => Some(2.0 * half_extents.y),
+        _ => None,
+    }
 }
 
 fn shot_rows(contest: &Match, writer: &mut csv::Writer<File>) -> csv::Result<()> {
@@ -109,7 +131,8 @@ fn shot_rows(contest: &Match, writer: &mut csv::Writer<File>) -> csv::Result<()>
         writer.serialize((
             (event.tick().0, event.source().to_bits()),
             (rounded(impact.origin), rounded(impact.point), hit),
-            [impact.target, contest.seen_target(event)].map(|id| id.map(EntityId::to_bits)),
+            [impact.target.filter(|_| impact.struck == Struck::Hitbox), contest.seen_target(event)]
+                .map(|id| id.map(EntityId::to_bits)),
             fired.map(|fired| fired.view_time.ticks()),
         ))?;
     }

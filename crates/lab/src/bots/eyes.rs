@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use fairshot::bodies::Body;
 use fairshot::client::Client;
 use fairshot::combat::Arms;
 use fairshot::geometry::Layers;
@@ -24,6 +25,7 @@ const CHEST: f32 = 0.65;
 #[derive(Clone, Copy)]
 pub(super) struct Me {
     pub player: PlayerId,
+    pub id: EntityId,
     pub feet: Position,
     pub eye: Position,
     pub character: Character,
@@ -38,6 +40,7 @@ impl Me {
         let arms: Arms = body.get()?;
         Some(Self {
             player,
+            id: body.id(),
             feet: view.pose(body.id())?.position,
             eye: view.eye(body.id())?,
             character: body.get::<Character>().filter(|character| character.alive)?,
@@ -60,7 +63,13 @@ impl Target {
     fn in_view(view: &State, id: EntityId) -> Option<Self> {
         let (body, feet) = (view.entity(id)?, view.pose(id)?.position);
         let chest = feet + Vec3::Y * (CHEST * body.capsule()?.height());
-        Some(Self { id, feet, chest, velocity: body.get::<Character>()?.velocity })
+        let ride = view.seat(id).and_then(|(vehicle, _)| view.get::<Body>(vehicle));
+        Some(Self {
+            id,
+            feet,
+            chest,
+            velocity: ride.map_or(body.get::<Character>()?.velocity, |it| it.velocity),
+        })
     }
 }
 
@@ -92,7 +101,8 @@ impl Eyes {
         Some(Target { feet: seen.feet + since, chest: seen.chest + since, ..seen })
     }
 
-    /// Stays with the current target while it is in sight.
+    /// Stays with the current target while it is in sight. Props do not count against that, so
+    /// bots shoot at whoever is behind one.
     fn choose(
         &mut self,
         current: Option<Target>,
@@ -107,6 +117,7 @@ impl Eyes {
                 && frame.ground.level.cast_ray(eye, target.chest - eye, Layers::SHOTS).is_none()
         };
         if current.as_ref().is_some_and(is_in_sight) {
+            self.nearest_enemy = current.map(|enemy| enemy.feet);
             return current;
         }
         let mut enemies: Vec<Target> = view

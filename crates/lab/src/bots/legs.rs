@@ -26,6 +26,9 @@ pub(super) struct Stride {
     pub jump: bool,
     pub crouch: bool,
     pub sprint: bool,
+    pub interact: bool,
+    /// Throttle and steering, in a vehicle.
+    pub pedals: Option<[f32; 2]>,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ pub(super) struct Legs {
     home: Option<Position>,
 }
 
-fn toward(from: Position, to: Position) -> Vec3 {
+pub(super) fn toward(from: Position, to: Position) -> Vec3 {
     (to - from).flat().normalized().unwrap_or_default()
 }
 
@@ -70,8 +73,8 @@ impl Legs {
         Stride {
             direction: toward(feet, next.feet),
             jump: jump || next.jump && grounded,
-            crouch: false,
             sprint,
+            ..Stride::default()
         }
     }
 
@@ -99,7 +102,7 @@ impl Legs {
             self.turn = Angle::from_degrees(if frame.random.random() { degrees } else { -degrees });
             let [jump, crouch, sprint] =
                 [0.12, 0.12, 0.25].map(|odds| frame.random.random_bool(odds));
-            self.gait = Stride { direction: Vec3::ZERO, jump, crouch, sprint };
+            self.gait = Stride { jump, crouch, sprint, ..Stride::default() };
         }
         let bearing = toward(feet, enemy);
         let is_safe = |way: Vec3| frame.ground.navigation().is_safe(feet + way * LOOK_AHEAD);

@@ -1,5 +1,6 @@
 //! Players that know only what their own client draws, and the level.
 
+mod errands;
 mod eyes;
 mod hands;
 mod legs;
@@ -8,6 +9,8 @@ mod trigger;
 use std::sync::Arc;
 use std::sync::OnceLock;
 
+use errands::Errands;
+pub(crate) use errands::steering_towards;
 use eyes::{Eyes, Me};
 use fairshot::client::Client;
 use fairshot::level::Level;
@@ -15,7 +18,7 @@ use fairshot::math::{Aim, Angle, Position, Vec3};
 use fairshot::weapons::WeaponId;
 use fairshot::world::{Controls, Tick};
 use hands::{Hands, Skill};
-use legs::Legs;
+use legs::{Legs, Stride};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use trigger::Trigger;
@@ -34,6 +37,14 @@ pub(crate) enum Behaviour {
     Snipe,
     /// Runs to and fro near where it started, unarmed.
     Flee,
+    /// Walks into one crate after another.
+    Shove,
+    /// Sprints for the crate that started nearest the centre, and fights others for it.
+    Race,
+    /// Takes a free vehicle, rams with it for a while and gets out. With none free, it fights.
+    Drive,
+    /// Ducks behind cover, and steps out to shoot.
+    Hide,
 }
 
 /// What all bots know of the level.
@@ -85,6 +96,7 @@ pub(crate) struct Bot {
     eyes: Eyes,
     hands: Hands,
     legs: Legs,
+    errands: Errands,
     trigger: Trigger,
 }
 
@@ -104,6 +116,7 @@ impl Bot {
             eyes: Eyes::default(),
             hands: Hands::default(),
             legs: Legs::default(),
+            errands: Errands::default(),
             trigger: Trigger::default(),
         }
     }
@@ -120,13 +133,21 @@ impl Bot {
         let armed = me.weapon.is_some() && self.behaviour != Behaviour::Flee;
         let target = if armed { self.eyes.look(client.view(), frame, skill) } else { None };
 
-        let stride = match (self.behaviour, &target) {
-            (Behaviour::Fight, Some(target)) => self.legs.strafe(frame, target.feet),
-            (Behaviour::Fight, None) => self.legs.hunt(frame, self.eyes.nearest_enemy),
-            (Behaviour::Crowd, _) => self.legs.press(frame, ground.centre),
-            (Behaviour::Flee, _) => self.legs.dodge(frame),
-            (Behaviour::Snipe, _) => legs::Stride::default(),
+        let (view, enemy) = (client.view(), self.eyes.nearest_enemy);
+        let errand = match self.behaviour {
+            Behaviour::Fight => None,
+            Behaviour::Crowd => Some(self.legs.press(frame, ground.centre)),
+            Behaviour::Snipe => Some(Stride::default()),
+            Behaviour::Flee => Some(self.legs.dodge(frame)),
+            Behaviour::Shove => self.errands.shove(view, frame),
+            Behaviour::Race => self.errands.race(view, frame),
+            Behaviour::Drive => self.errands.drive(view, frame, enemy),
+            Behaviour::Hide => self.errands.hide(view, frame, enemy),
         };
+        let stride = errand.unwrap_or_else(|| match &target {
+            Some(target) => self.legs.strafe(frame, target.feet),
+            None => self.legs.hunt(frame, enemy),
+        });
         let on_target = match &target {
             Some(target) => self.hands.track(target, client.view().rules(), frame, skill),
             None if stride.direction == Vec3::ZERO => false,
@@ -140,6 +161,10 @@ impl Bot {
         let mut controls = self.hands.steer(stride.direction);
         (controls.jump, controls.crouch, controls.sprint) =
             (stride.jump, stride.crouch, stride.sprint);
+        controls.interact = stride.interact;
+        if let Some([throttle, steering]) = stride.pedals {
+            (controls.forward, controls.right) = (throttle, steering);
+        }
         let shot = if armed && may_fire {
             self.trigger.work(client, frame, controls.aim, on_target)
         } else {

@@ -2,8 +2,10 @@
 
 mod setup;
 
+use fairshot::bodies::Body;
 use fairshot::client::{ClientSettings, Notice};
 use fairshot::level::Level;
+use fairshot::math::max;
 use fairshot::server::{Server, ServerSettings};
 use fairshot::world::{EntityId, Event, Kind};
 use rand::{RngExt, SeedableRng};
@@ -53,13 +55,15 @@ pub struct Match {
     late_while_warming_up: u64,
     /// When a projectile was last in the air, or 0.
     last_airborne: f64,
+    fastest_crate: f32,
 }
 
 impl Match {
     /// Loads the level and seats the bots.
     pub fn new(settings: &MatchSettings) -> Result<Self, LabError> {
-        let (setup, rules) = (settings.setup()?, settings.rules()?);
+        let setup = settings.setup()?;
         let ground = settings.ground(setup.players)?;
+        let rules = settings.rules(ground.centre)?;
         let mut server = ServerSettings::default();
         (server.seats, server.rewind) = (setup.players, settings.rewind);
         let mut client = ClientSettings::default();
@@ -88,6 +92,7 @@ impl Match {
             samples,
             late_while_warming_up,
             last_airborne,
+            fastest_crate: 0.0,
         })
     }
 
@@ -135,6 +140,7 @@ impl Match {
             desyncs: participants.iter().map(|it| it.desyncs).sum(),
             late_inputs: self.late_inputs() - self.late_while_warming_up,
             deepest_in_wall_m: self.cover.deepest_in_wall,
+            fastest_crate_m_s: self.fastest_crate,
             shots: self.shots.total(),
             shots_by_weapon: self.shots.by_weapon(state.rules()),
             shots_by_lag: self.shots.by_lag(state.rules()),
@@ -203,6 +209,9 @@ impl Match {
         if server.state().of_kind(Kind::PROJECTILE).next().is_some() {
             self.last_airborne = self.seconds();
         }
+        let crates = server.state().with::<Body>().filter(|body| body.kind_name() == "crate");
+        let speeds = crates.filter_map(|it| it.get::<Body>()).map(|body| body.velocity.length());
+        self.fastest_crate = speeds.fold(self.fastest_crate, max);
         if self.seconds() <= WARM_UP {
             self.late_while_warming_up = self.late_inputs();
         }

@@ -97,7 +97,7 @@ impl MatchSettings {
         Ok(Ground::new(Arc::new(level), centre.unwrap_or_default()))
     }
 
-    pub(super) fn rules(&self) -> Result<Arc<Rules>, LabError> {
+    pub(super) fn rules(&self, centre: Position) -> Result<Arc<Rules>, LabError> {
         let keys = &self.scene.keys;
         let mut settings = Settings::default();
         settings.tick_rate = self.tick_rate;
@@ -112,6 +112,7 @@ impl MatchSettings {
 
         let mut rules = Rules::builder(settings);
         game.install(&mut rules);
+        self.scene.install_props(&mut rules, centre)?;
         rules.build().map_err(LabError::new)
     }
 

@@ -65,11 +65,14 @@ impl CoverLog {
                 continue;
             };
             let half_height = 0.5 * capsule.height();
-            let centre = pose.position + Vec3::Y * half_height;
+            let centre = pose.position + pose.rotation * (Vec3::Y * half_height);
             path.push_front(Stance { centre, half_height, radius: capsule.radius() });
             path.truncate(rules.ticks(MEMORY) as usize);
-            self.deepest_in_wall =
-                max(self.deepest_in_wall, level.penetration(capsule, centre, Layers::MOVEMENT));
+            // A rider's place is their vehicle's business.
+            if state.seat(body.id()).is_none() {
+                self.deepest_in_wall =
+                    max(self.deepest_in_wall, level.penetration(capsule, centre, Layers::MOVEMENT));
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fairshot::client::Sighting;
-use fairshot::combat::{Fired, Impact, Reason, Refusal};
+use fairshot::combat::{Fired, Impact, Reason, Refusal, Struck};
 use fairshot::deathmatch::Killed;
 use fairshot::weapons::WeaponId;
 use fairshot::world::{EntityId, Event, Moment, PlayerId, Rules, Tick};
@@ -134,8 +134,10 @@ impl ShotLog {
 
     fn count(&self, shot: &Shot, pellet: &Pellet, counts: &mut Shots) {
         let shooter_dead = shot.refusal.is_some_and(|refusal| refusal.reason == Reason::Dead);
-        let server_hit =
-            pellet.verdict.filter(|verdict| !verdict.void).and_then(|verdict| verdict.target);
+        let server_hit = pellet
+            .verdict
+            .filter(|verdict| verdict.struck == Struck::Hitbox && !verdict.void)
+            .and_then(|verdict| verdict.target);
         counts.fired += 1;
         counts.rejected += u64::from(shot.is_refused() && !shooter_dead);
         counts.overruled += u64::from(shot.refusal.is_some_and(|refusal| refusal.fired));

@@ -23,6 +23,8 @@ pub struct Summary {
     pub late_inputs: u64,
     /// The deepest that a character ever was in the level, in metres.
     pub deepest_in_wall_m: f32,
+    /// The fastest that a crate ever went, in metres a second.
+    pub fastest_crate_m_s: f32,
     /// All shots.
     pub shots: Shots,
     /// The shots of each weapon that was fired.

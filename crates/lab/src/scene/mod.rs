@@ -1,94 +1,34 @@
 //! Scene files: who plays, with what, and where. `docs/lab.md` lists the keys.
 
+mod numbers;
+mod props;
+mod yard;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use fairshot::level::{Level, LevelBuilder};
-use fairshot::math::{Aim, Angle, Position, Vec3};
+use fairshot::level::Level;
+use fairshot::math::{Angle, Vec3};
 use fairshot::world::MAX_PLAYERS;
+use numbers::{Count, Number, Triple};
 use serde::Deserialize;
+use yard::Yard;
 
 use crate::bots::Behaviour;
-use crate::error::{LabError, within};
+use crate::error::LabError;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 const BUILT_IN: &[(&str, &str)] = &[
-    ("deathmatch", include_str!("../scenes/deathmatch.toml")),
-    ("duel", include_str!("../scenes/duel.toml")),
-    ("crowd", include_str!("../scenes/crowd.toml")),
-    ("range", include_str!("../scenes/range.toml")),
+    ("deathmatch", include_str!("../../scenes/deathmatch.toml")),
+    ("duel", include_str!("../../scenes/duel.toml")),
+    ("crowd", include_str!("../../scenes/crowd.toml")),
+    ("range", include_str!("../../scenes/range.toml")),
+    ("crates", include_str!("../../scenes/crates.toml")),
+    ("vehicles", include_str!("../../scenes/vehicles.toml")),
+    ("cover", include_str!("../../scenes/cover.toml")),
+    ("brawl", include_str!("../../scenes/brawl.toml")),
 ];
-
-/// A number from `LOW` to `HIGH`. It is checked as it is parsed, so that a refusal has its line.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "f64")]
-pub(crate) struct Number<const LOW: i32, const HIGH: i32>(pub f64);
-
-impl<const LOW: i32, const HIGH: i32> TryFrom<f64> for Number<LOW, HIGH> {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        within(value, LOW.into()..=HIGH.into()).map(Self)
-    }
-}
-
-/// A whole number from `LOW` to `HIGH`.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "i64")]
-pub(crate) struct Count<const LOW: usize, const HIGH: usize>(pub usize);
-
-impl<const LOW: usize, const HIGH: usize> TryFrom<i64> for Count<LOW, HIGH> {
-    type Error = String;
-
-    fn try_from(value: i64) -> Result<Self, String> {
-        within(value, LOW as i64..=HIGH as i64).map(|count| Self(count as usize))
-    }
-}
-
-/// Three numbers, and no more: an array would let a fourth pass unread.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "Vec<Number<LOW, HIGH>>")]
-pub(crate) struct Triple<const LOW: i32, const HIGH: i32>(pub [f64; 3]);
-
-impl<const LOW: i32, const HIGH: i32> TryFrom<Vec<Number<LOW, HIGH>>> for Triple<LOW, HIGH> {
-    type Error = String;
-
-    fn try_from(numbers: Vec<Number<LOW, HIGH>>) -> Result<Self, String> {
-        match numbers[..] {
-            [x, y, z] => Ok(Self([x.0, y.0, z.0])),
-            _ => Err(format!("this needs 3 numbers, [x, y, z], and has {}", numbers.len())),
-        }
-    }
-}
-
-impl<const LOW: i32, const HIGH: i32> Triple<LOW, HIGH> {
-    pub fn vector(self) -> Vec3 {
-        self.0.map(|part| part as f32).into()
-    }
-}
-
-type Place = Triple<-8000, 8000>;
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Block {
-    centre: Place,
-    size: Triple<0, 8000>,
-}
-
-/// A level made by the scene: a walled square with its floor at height 0.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Yard {
-    size: Number<4, 8000>,
-    /// Players start evenly spaced on a circle of this radius.
-    ring: Option<Number<0, 4000>>,
-    #[serde(default)]
-    spawns: Vec<Place>,
-    #[serde(default, rename = "box")]
-    blocks: Vec<Block>,
-}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -104,6 +44,9 @@ pub(crate) struct Keys {
     pub wind: Triple<-50, 50>,
     map: Option<toml::Spanned<PathBuf>>,
     yard: Option<Yard>,
+    crates: Vec<toml::Spanned<props::Crates>>,
+    vehicles: Vec<toml::Spanned<props::Vehicles>>,
+    cover: Vec<toml::Spanned<props::Wall>>,
 }
 
 /// What a [`Match`](crate::Match) plays.
@@ -208,31 +151,8 @@ fn error_at(name: &str, text: &[u8], offset: usize, cause: &str) -> LabError {
     LabError::new(format!("{name}:{line}: {cause}"))
 }
 
-impl Yard {
-    const WALL_HEIGHT: f32 = 6.0;
-
-    fn level(&self, players: usize) -> LevelBuilder {
-        let mut level = Level::builder();
-        let (edge, half) = (0.5 * self.size.0 + 0.5, 0.5 * self.size.0 as f32 + 1.0);
-        level.cuboid(Position::new(0.0, -1.0, 0.0), Vec3::new(half, 1.0, half));
-        for side in [-edge, edge] {
-            level.cuboid(Position::new(side, 0.0, 0.0), Vec3::new(0.5, Self::WALL_HEIGHT, half));
-            level.cuboid(Position::new(0.0, 0.0, side), Vec3::new(half, Self::WALL_HEIGHT, 0.5));
-        }
-        for block in &self.blocks {
-            level.cuboid(block.centre.0.into(), block.size.vector() * 0.5);
-        }
-
-        let on_ring = self.ring.into_iter().flat_map(|radius| {
-            (0..players).map(move |index| {
-                let (sin, cos) =
-                    Angle::from_degrees(360.0 * index as f32 / players as f32).sin_cos();
-                Position::ORIGIN + Vec3::new(cos, 0.0, sin) * radius.0 as f32
-            })
-        });
-        for feet in self.spawns.iter().map(|place| Position::from(place.0)).chain(on_ring) {
-            level.spawn(feet, Aim::along((Position::ORIGIN - feet).flat()).yaw);
-        }
-        level
-    }
+/// The `index`th of `count` points that are evenly spaced on a level circle, from its centre.
+fn on_circle(radius: f64, index: usize, count: usize) -> Vec3 {
+    let (sin, cos) = Angle::from_degrees(360.0 * index as f32 / count as f32).sin_cos();
+    Vec3::new(cos, 0.0, sin) * radius as f32
 }
