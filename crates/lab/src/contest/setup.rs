@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use fairshot::combat::Hit;
 use fairshot::deathmatch::Deathmatch;
 use fairshot::level::Level;
 use fairshot::math::{Position, Vec3};
+use fairshot::motion::Character;
 use fairshot::server::Rewind;
 use fairshot::weapons::{HitMode, WeaponId, WeaponTable};
-use fairshot::world::{MAX_PLAYERS, Rules, Settings};
+use fairshot::world::{Hooks, MAX_PLAYERS, Rules, Settings, World};
 
 use crate::bots::Ground;
 use crate::error::{LabError, within};
@@ -42,6 +44,17 @@ pub struct MatchSettings {
     pub hit_mode: Option<HitMode>,
     /// Whether clients predict those near them. The default is true.
     pub predict_neighbours: bool,
+}
+
+/// Scales the damage of direct hits on characters.
+struct Armour(f32);
+
+impl Hooks for Armour {
+    fn hit(&self, world: &World<'_>, hit: &mut Hit) {
+        if world.get::<Character>(hit.target).is_some() {
+            hit.damage *= self.0;
+        }
+    }
 }
 
 impl MatchSettings {
@@ -112,6 +125,9 @@ impl MatchSettings {
 
         let mut rules = Rules::builder(settings);
         game.install(&mut rules);
+        if let Some(share) = keys.shot_damage {
+            rules.hooks(Armour(share.0 as f32));
+        }
         self.scene.install_props(&mut rules, centre)?;
         rules.build().map_err(LabError::new)
     }

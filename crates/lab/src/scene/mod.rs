@@ -41,6 +41,7 @@ pub(crate) struct Keys {
     pub friendly_fire: bool,
     pub home_spawns: bool,
     pub respawn_time: Option<Number<0, 600>>,
+    pub shot_damage: Option<Number<0, 100>>,
     pub wind: Triple<-50, 50>,
     map: Option<toml::Spanned<PathBuf>>,
     yard: Option<Yard>,
