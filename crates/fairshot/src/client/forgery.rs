@@ -3,7 +3,7 @@
 use super::Client;
 use crate::math::{Aim, Vec3};
 use crate::weapons::WeaponId;
-use crate::world::{Action, Tick};
+use crate::world::{Action, Claim, EntityId, Tick};
 
 /// One lie about a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub enum Forgery {
     Weapon(WeaponId),
     /// Its picture is moved by this many snapshots: into the past if negative.
     Picture(i32),
+    /// It says that this prop was drawn this many metres from where it was.
+    Prop(EntityId, Vec3),
 }
 
 impl Client {
@@ -30,6 +32,12 @@ impl Client {
             Forgery::Muzzle(offset) => shot.origin = shot.origin + offset,
             Forgery::Direction(aim) => shot.aim = aim,
             Forgery::Weapon(weapon) => shot.weapon = weapon,
+            Forgery::Prop(id, offset) => {
+                let mut claim = Claim::of(self.view().entity(id)?)?;
+                let moved = claim.pose().position + offset;
+                claim.words[..3].copy_from_slice(&moved.0);
+                shot.props.add(claim);
+            }
             Forgery::Picture(snapshots) => {
                 let ticks = snapshots.saturating_mul(self.rules.snapshot_interval());
                 (shot.picture.from, shot.picture.to) =

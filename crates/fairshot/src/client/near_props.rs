@@ -5,13 +5,17 @@ use super::Smoothing;
 use super::smoothing::Smoother;
 use crate::bodies::{Collider, collider_radius};
 use crate::level::Level;
-use crate::math::{Quat, min};
+use crate::math::{Position, Quat, min};
 use crate::world::{EntityId, Kind, MAX_ENTITY_WORDS, PlayerId, Scene, State, Transform};
 
 /// The blend's band, as shares of the prediction radius. It ends short of the radius, so that a
 /// prop is being predicted before any of that is drawn.
 const WHOLLY_PREDICTED: f32 = 0.4;
 const WHOLLY_INTERPOLATED: f32 = 0.9;
+
+/// The steepest slope of the blend's curve. The band grows by this many times the gap between the
+/// timelines, or a fast car would be drawn backing up as it left.
+const STEEPEST: f32 = 1.5;
 
 /// The most of a prop's size that counts towards its being near, as a share of the radius.
 const MAX_BULK: f32 = 0.1;
@@ -39,7 +43,7 @@ impl NearProps<'_> {
         let ride = view.get::<Transform>(own).and_then(|transform| transform.parent);
         // The ride comes first, since the player's place depends on it.
         if let Some(ride) = ride {
-            self.place(ride, view, smoother, settings, |_| 1.0);
+            self.place(ride, view, smoother, settings, |_, _| 1.0);
         }
         let Some(centre) = view.pose(own).map(|pose| pose.position) else { return };
 
@@ -49,7 +53,7 @@ impl NearProps<'_> {
             // A lift is always predicted, and the player may stand far from its middle.
             let bulk =
                 if id.kind() == Kind::MOVER { size } else { min(size, MAX_BULK * self.radius) };
-            let weight = |at: &Transform| self.weight((at.position - centre).length() - bulk);
+            let weight = |at: Position, gap: f32| self.weight((at - centre).length() - bulk, gap);
             let is_predicted = prop.owner() == Some(self.player) || ride == Some(id);
             if is_predicted || self.place(id, view, smoother, settings, weight) {
                 near.push(id);
@@ -57,12 +61,13 @@ impl NearProps<'_> {
         }
     }
 
-    fn weight(&self, distance: f32) -> f32 {
+    /// `gap` is how far apart the two timelines have the prop.
+    fn weight(&self, distance: f32, gap: f32) -> f32 {
         if self.radius <= 0.0 {
             return 0.0;
         }
-        let nearness = (WHOLLY_INTERPOLATED - distance / self.radius)
-            / (WHOLLY_INTERPOLATED - WHOLLY_PREDICTED);
+        let band = (WHOLLY_INTERPOLATED - WHOLLY_PREDICTED) * self.radius + STEEPEST * gap;
+        let nearness = 1.0 - (distance - WHOLLY_PREDICTED * self.radius) / band;
         let nearness = nearness.clamp(0.0, 1.0);
         nearness * nearness * (3.0 - 2.0 * nearness)
     }
@@ -74,7 +79,7 @@ impl NearProps<'_> {
         view: &mut State,
         smoother: &mut Smoother,
         settings: &Smoothing,
-        weight: impl Fn(&Transform) -> f32,
+        weight: impl Fn(Position, f32) -> f32,
     ) -> bool {
         let buffer = &mut [0; MAX_ENTITY_WORDS];
         let Some(prop) = self.predicted.entity(id, buffer) else { return false };
@@ -82,11 +87,14 @@ impl NearProps<'_> {
         let Some(ahead) = smoother.smoothed(prop, self.level, settings).filter(is_free) else {
             return false;
         };
-        let weight = weight(&ahead);
+        let behind = view.get::<Transform>(id).filter(|it| is_free(it) && it.warps == ahead.warps);
+        let weight = weight(
+            ahead.position,
+            behind.map_or(0.0, |it| (it.position - ahead.position).length()),
+        );
         if weight <= 0.0 {
             return false;
         }
-        let behind = view.get::<Transform>(id).filter(|it| is_free(it) && it.warps == ahead.warps);
         // Fields that cannot be blended, such as whether it is solid, come from the nearer timeline.
         if weight >= 0.5 {
             view.tables[id.kind().index()].put(prop.row);

@@ -38,7 +38,7 @@ struct Neighbourhood {
 impl Scope {
     /// A fast body is predicted from this many seconds before it could come near, so that it does
     /// not arrive in one jump. A client that predicts nobody makes no such exception.
-    const FORESIGHT: f32 = 0.4;
+    const FORESIGHT: f32 = 0.9;
 
     #[inline]
     pub fn holds(&self, entity: Entity<'_>, position: Position, speed: f32) -> bool {

@@ -2,6 +2,9 @@ use std::slice::{ChunksExact, ChunksExactMut};
 
 use super::{EntityId, PlayerId};
 
+/// Rows that a table has room for from its first, so that a match seldom makes it grow.
+const FIRST_ROWS: usize = 64;
+
 /// All the entities of one kind: rows of words, each led by its id and owner, in order of id.
 ///
 /// The order makes the table the same whatever was created and deleted on the way to it.
@@ -75,6 +78,9 @@ impl Table {
     }
 
     pub fn insert(&mut self, index: usize, row: &[i32]) {
+        if self.words.capacity() == 0 {
+            self.words.reserve(FIRST_ROWS * self.stride);
+        }
         self.words.splice(index * self.stride..index * self.stride, row.iter().copied());
     }
 
