@@ -2,6 +2,7 @@
 
 mod yard;
 
+use fairshot::bodies::{Body, Model, ModelId};
 use fairshot::combat::{Arms, Hitbox, Impact, Reason, Refusal, Struck, Zone};
 use fairshot::deathmatch::Deathmatch;
 use fairshot::level::LevelBuilder;
@@ -309,4 +310,34 @@ fn shot_that_would_pass_the_limit_of_projectiles_is_refused_and_costs_nothing() 
     let reasons: Vec<_> = yard.events::<Refusal>().iter().map(|it| it.reason).collect();
     assert_eq!((in_flight(&yard), reasons), (16, vec![Reason::TooManyProjectiles]));
     assert_eq!(yard.entity(0).get::<Arms>().unwrap().carried().next().unwrap().loaded, 48);
+}
+
+/// Throws a 5 cm panel at the shooter at 30 m/s, from `start` metres away.
+struct ThrownPanel(Kind, ModelId, f64);
+
+impl Hooks for ThrownPanel {
+    fn end_tick(&self, world: &mut World<'_>) {
+        if world.tick().0 == 16 {
+            let id = world
+                .place(self.0, self.1, Position::new(0.0, 2.0, -self.2), Quat::IDENTITY)
+                .unwrap();
+            world.update(id, |body: &mut Body| body.velocity = Vec3::Z * 30.0);
+        }
+    }
+}
+
+#[test]
+fn fast_round_meets_a_thin_oncoming_body_exactly_once_at_every_phase_of_a_tick() {
+    for phase in 0..100 {
+        let table = "[gun]\nspread = 0\nprojectile = { speed = 300, gravity = 0 }";
+        let mut yard = armed(&mut floor_with(&[[0.0; 3]]), table, |rules| {
+            let model = rules.model(Model::cuboid(Vec3::new(1.0, 1.0, 0.025), 40.0).unwrap());
+            let kind = rules.kind(KindSpec::body("panel"));
+            rules.hooks(ThrownPanel(kind, model, 30.0 + f64::from(phase) / 100.0 * 330.0 / 64.0));
+        });
+        yard.fire_at(0, Position::new(0.0, 1.6, -9.0));
+        yard.run(0.3);
+        let struck: Vec<_> = yard.events::<Impact>().iter().map(|impact| impact.struck).collect();
+        assert_eq!((struck, in_flight(&yard)), (vec![Struck::Prop], 0), "phase {phase}");
+    }
 }

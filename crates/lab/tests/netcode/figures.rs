@@ -6,6 +6,7 @@ use fairshot::combat::Impact;
 use fairshot::geometry::Layers;
 use fairshot::math::Position;
 use fairshot::server::Rewind;
+use fairshot::verify::Verifier;
 use fairshot::weapons::HitMode;
 use fairshot::world::Event;
 use fairshot_lab::{Corrections, Link, Match, MatchSettings, Scene, Shots, Summary};
@@ -147,6 +148,47 @@ fn projectiles_agree_when_their_lag_is_made_up_and_not_otherwise() {
             assert!(shots.seen_hits - shots.void >= 100, "{weapon} under {mode}: {shots:?}");
             assert!(band.contains(&shots.agreement.unwrap()), "{weapon} under {mode}: {shots:?}");
             assert_eq!(shots.rejected, 0);
+        }
+    }
+}
+
+const PHYSICAL_SCENES: [&str; 4] = ["crates", "vehicles", "cover", "brawl"];
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn prediction_and_the_rifle_hold_among_crates_vehicles_and_breaking_cover() {
+    for scene in PHYSICAL_SCENES {
+        let summary = play(&settings(scene, 20.0, [120.0, 10.0, 2.0]));
+        let Corrections { none, small, medium, hard, .. } = summary.corrections;
+        let context = format!("{scene}: {:?} {:?}", summary.corrections, summary.shots);
+        assert!(
+            share_under_10_cm(&summary.corrections) >= 0.9
+                && hard * 500 <= none + small + medium + hard,
+            "{context}"
+        );
+        assert_eq!((summary.desyncs, summary.deepest_in_wall_m), (0, 0.0), "{context}");
+        assert!(!summary.corrections.causes.contains_key("non_determinism"), "{context}");
+        if scene == "crates" {
+            assert!(
+                (4.0..12.0).contains(&summary.fastest_crate_m_s),
+                "{}",
+                summary.fastest_crate_m_s
+            );
+        } else {
+            let rifle = summary.shots_by_weapon["rifle"];
+            assert!(rifle.confirmed > 400 && rifle.agreement >= Some(0.99), "{context}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn every_tick_of_the_physical_scenes_replays_for_60_ticks_from_wire_bytes() {
+    for scene in PHYSICAL_SCENES {
+        let mut contest = Match::new(&settings(scene, 10.0, [120.0, 10.0, 2.0])).unwrap();
+        let mut verifier = Verifier::new(contest.server(), 60);
+        while contest.advance() {
+            assert_eq!(verifier.check(contest.server()), Ok(()), "{scene}");
         }
     }
 }

@@ -6,5 +6,8 @@ mod own_game;
 mod packets;
 mod prediction;
 mod projectiles;
+mod props;
 mod stage;
+mod tiers;
 mod validation;
+mod verifying;

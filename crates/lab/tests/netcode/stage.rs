@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use fairshot::bodies::{Collider, Model, VehicleSpec};
 use fairshot::client::{Client, ClientSettings, Correction, Notice};
 use fairshot::combat::{Cause, Damage, Impact};
+use fairshot::cover::Cover;
 use fairshot::deathmatch::{Deathmatch, Vitals};
+use fairshot::geometry::Layers;
 use fairshot::level::{Level, LevelBuilder};
-use fairshot::math::{Aim, Angle, Position, Vec3};
+use fairshot::math::{Aim, Angle, Position, Quat, Vec3, max};
 use fairshot::schema::Fields;
 use fairshot::server::ServerSettings;
 use fairshot::weapons::WeaponTable;
 use fairshot::world::{
-    Controls, EntityId, Event, Hooks, Message, PlayerId, Rules, RulesBuilder, Settings, Tick, World,
+    Controls, EntityId, Event, Hooks, KindSpec, Message, PlayerId, Pose, Rules, RulesBuilder,
+    Settings, Tick, World,
 };
 use fairshot_lab::{Happening, Link, Session};
 
@@ -38,7 +42,54 @@ impl Hooks for Tricks {
     }
 }
 
+/// Something solid that a match starts with.
+pub enum Prop {
+    Body(Model),
+    Vehicle(VehicleSpec),
+    /// Of 1 × 1 × 0.4 m and this much health. It rests on the prop before it, if it is off the floor.
+    Cover(f32),
+}
+
+type Placing = Box<dyn Fn(&mut World<'_>, Option<EntityId>) -> Option<EntityId> + Send + Sync>;
+
+struct Props(Vec<Placing>);
+
+impl Props {
+    fn install(props: Vec<(Prop, [f64; 3])>, rules: &mut RulesBuilder) {
+        let (body, vehicle) =
+            (rules.kind(KindSpec::body("crate")), rules.kind(KindSpec::vehicle("vehicle")));
+        let cover = Cover::install(rules);
+        let placings = props.into_iter().map(|(prop, at)| -> Placing {
+            let pose = Pose { position: at.into(), rotation: Quat::IDENTITY };
+            let (kind, model) = match prop {
+                Prop::Body(model) => (body, rules.model(model)),
+                Prop::Vehicle(spec) => (vehicle, rules.model(spec)),
+                Prop::Cover(health) => {
+                    let model = rules.model(Model::cuboid(Vec3::new(0.5, 0.5, 0.2), 60.0).unwrap());
+                    return Box::new(move |world, last| {
+                        cover.place(world, model, pose, health, last.filter(|_| at[1] > 1.0))
+                    });
+                }
+            };
+            Box::new(move |world, _| world.place(kind, model, pose.position, pose.rotation))
+        });
+        let props = Self(placings.collect());
+        rules.hooks(props);
+    }
+}
+
+impl Hooks for Props {
+    fn started(&self, world: &mut World<'_>) {
+        self.0.iter().fold(None, |last, place| place(world, last));
+    }
+}
+
+pub fn a_crate() -> Prop {
+    Prop::Body(Model::cuboid(Vec3::splat(0.5), 20.0).unwrap())
+}
+
 pub struct Plan {
+    pub props: Vec<(Prop, [f64; 3])>,
     pub level: LevelBuilder,
     pub settings: Settings,
     pub game: Deathmatch,
@@ -57,7 +108,16 @@ impl Plan {
             level.spawn(start.into(), Angle::ZERO);
         }
         let (settings, game, server, client) = Default::default();
-        Self { level, settings, game, server, client, link: Link::with_rtt_ms(200.0), seed: 1 }
+        Self {
+            props: Vec::new(),
+            level,
+            settings,
+            game,
+            server,
+            client,
+            link: Link::with_rtt_ms(200.0),
+            seed: 1,
+        }
     }
 
     /// The target starts `distance` ahead of the shooter, along −Z.
@@ -71,6 +131,11 @@ impl Plan {
         self
     }
 
+    pub fn with(mut self, prop: Prop, at: [f64; 3]) -> Self {
+        self.props.push((prop, at));
+        self
+    }
+
     pub fn start(self) -> Stage {
         self.start_with(|_| {})
     }
@@ -81,6 +146,7 @@ impl Plan {
         let mut rules = Rules::builder(self.settings);
         self.game.install(&mut rules);
         rules.command::<Trick>().hooks(Tricks);
+        Props::install(self.props, &mut rules);
         extend(&mut rules);
         let mut session =
             Session::new(level.clone(), &rules.build().unwrap(), self.server, self.seed);
@@ -156,12 +222,38 @@ impl Stage {
         self.session.server.state().viewpoint(self.session.participants[index].player).unwrap().id()
     }
 
+    /// The prop that is nearest to a place on the server.
+    pub fn prop_at(&self, at: [f64; 3]) -> EntityId {
+        let distance = |id: &EntityId| (self.real_place(*id) - Position::from(at)).length();
+        let props = self.session.server.state().with::<Collider>().map(|prop| prop.id());
+        props.min_by(|one, other| distance(one).total_cmp(&distance(other))).unwrap()
+    }
+
+    pub fn real_place(&self, id: EntityId) -> Position {
+        self.session.server.state().pose(id).unwrap().position
+    }
+
+    pub fn drawn_place(&self, viewer: usize, id: EntityId) -> Position {
+        self.session.participants[viewer].client.view().pose(id).unwrap().position
+    }
+
+    /// How deep a player's own drawn capsule is in a drawn prop or a wall.
+    pub fn drawn_penetration(&self, index: usize) -> f32 {
+        let (view, level) = (self.session.participants[index].client.view(), self.session.level());
+        let capsule = view.entity(self.body(index)).unwrap().capsule().unwrap();
+        let centre = self.drawn_feet(index, index) + Vec3::Y * (0.5 * capsule.height());
+        max(
+            view.penetration(level, capsule, centre, Layers::MOVEMENT),
+            level.penetration(capsule, centre, Layers::MOVEMENT),
+        )
+    }
+
     pub fn real_feet(&self, index: usize) -> Position {
-        self.session.server.state().pose(self.body(index)).unwrap().position
+        self.real_place(self.body(index))
     }
 
     pub fn drawn_feet(&self, viewer: usize, index: usize) -> Position {
-        self.session.participants[viewer].client.view().pose(self.body(index)).unwrap().position
+        self.drawn_place(viewer, self.body(index))
     }
 
     /// The centre of a player's head, as the shooter draws it.

@@ -1,12 +1,13 @@
 //! Clients that lie about their shots.
 
+use fairshot::bodies::Model;
 use fairshot::client::Forgery;
 use fairshot::combat::{Fired, Impact, Reason, Refusal};
 use fairshot::math::{Aim, Position, Vec3};
 use fairshot::server::SeatStats;
 use fairshot_lab::Link;
 
-use crate::stage::{Plan, Stage};
+use crate::stage::{Plan, Prop, Stage};
 
 const WEAPONS: &str =
     "[pistol]\nspread = 0\nrate = 2\nmagazine = 3\nreserve = 0\n[rocket]\nbase = 'rocket'";
@@ -115,4 +116,21 @@ fn honest_shot_on_a_very_slow_link_is_fired_at_the_rewind_cap() {
     stage.run(1.0);
     assert_eq!(refusals(&stage), [(Reason::NamedTime, true)]);
     assert!((400.0..417.0).contains(&lags_ms(&stage)[0]));
+}
+
+#[test]
+fn claim_that_moves_cover_at_all_or_a_crate_far_is_overruled() {
+    let tall_crate = || Prop::Body(Model::cuboid(Vec3::new(0.3, 1.0, 0.3), 50.0).unwrap());
+    for (prop, height, shift, believed) in [
+        (Prop::Cover(999.0), 1.5, 0.6, false),
+        (tall_crate(), 1.0, 2.0, false),
+        (tall_crate(), 1.0, 0.4, true),
+    ] {
+        let mut stage = duel().with(prop, [0.0, height, -3.0]).start();
+        let prop = stage.prop_at([0.0; 3]);
+        forge(&mut stage, Forgery::Prop(prop, Vec3::X * shift), 1.0);
+        let target = if believed { stage.body(1) } else { prop };
+        assert_eq!(stage.server_events::<Impact>()[0].target, Some(target));
+        assert_eq!(refusals(&stage).contains(&(Reason::Prop, true)), !believed);
+    }
 }
