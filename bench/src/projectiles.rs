@@ -83,7 +83,7 @@ impl Volley {
             tally.flown += 1;
             tally.ended += 1;
             tally.on_level += usize::from(impact.struck == Struck::Level);
-            tally.on_characters += usize::from(impact.struck == Struck::Entity);
+            tally.on_characters += usize::from(impact.struck == Struck::Hitbox);
         }
     }
 }
