@@ -204,3 +204,31 @@ fn hit_hook_changes_the_damage_and_lets_rays_and_projectiles_through() {
         }
     }
 }
+
+#[test]
+fn human_hitboxes_stay_inside_the_capsule_so_they_never_poke_through_a_wall() {
+    let mut yard = Yard::new(&mut floor_with(&[[0.0; 3]]));
+    let mut controls = Controls::default();
+    controls.crouch = true;
+    yard.steer(0, controls);
+    for _ in 0..12 {
+        let (body, capsule) = (yard.entity(0), yard.entity(0).capsule().unwrap());
+        let (hitboxes, reach) = (body.hitboxes(), capsule.radius() + 0.001);
+        for (yaw, pitch) in (0..72).flat_map(|yaw| (-18..=18).map(move |pitch| (yaw, pitch))) {
+            let outward = Aim::from_radians(yaw as f32 * 0.0873, pitch as f32 * 0.0873).direction();
+            let ends = [capsule.radius(), capsule.height() - capsule.radius()];
+            let heights =
+                if pitch == 0 { (0..=20).collect() } else { vec![if pitch > 0 { 20 } else { 0 }] };
+            for height in
+                heights.into_iter().map(|step| ends[0] + (ends[1] - ends[0]) * step as f32 / 20.0)
+            {
+                assert!(
+                    hitboxes
+                        .iter()
+                        .all(|hitbox| hitbox.distance(Vec3::Y * height + outward * reach) > 0.0)
+                );
+            }
+        }
+        yard.tick();
+    }
+}

@@ -4,20 +4,30 @@ use wide::f32x8;
 
 use super::meeting::Span;
 use crate::bodies::{Collider, collider_radius};
+use crate::geometry::Capsule;
 use crate::level::Level;
-use crate::math::{Position, Vec3, max};
-use crate::world::{Entity, EntityId, KindSpec, State, Tick, Transform, World};
+use crate::math::{Position, Quat, Vec3, max};
+use crate::world::{Entity, EntityId, KindSpec, Pose, State, Tick, Transform, World};
 
 const LANES: usize = 8;
 
-/// Added to every sphere, in metres. It covers `f32` rounding at the edge of the world, and the
+/// Added to every bound, in metres. It covers `f32` rounding at the edge of the world, and the
 /// curve that a rider follows between two ticks.
-const MARGIN: f32 = 0.1;
+const MARGIN: f32 = 0.05;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Spheres {
     centres: [[f32; LANES]; 3],
     radii: [f32; LANES],
+    girths: [f32; LANES],
+}
+
+/// A sphere, cut down to an upright cylinder of radius `girth`: a character is much taller than wide.
+#[derive(Clone, Copy)]
+struct Sphere {
+    centre: Position,
+    radius: f32,
+    girth: f32,
 }
 
 /// Spheres that hold every target for the whole of a short time.
@@ -38,17 +48,18 @@ impl Bounds {
         let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
         for (kind, _) in first.rules().kinds().filter(|(_, spec)| is_target(spec)) {
             for entity in first.of_kind(kind) {
-                let Some((centre, mut radius)) = sphere(level, first, entity) else { continue };
+                let Some(mut bound) = sphere(level, first, entity) else { continue };
                 for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
                     let moved = entity
                         .continued_in(state)
                         .filter(|it| it.row != entity.row || parent(entity).is_some());
-                    if let Some((there, size)) = moved.and_then(|moved| sphere(level, state, moved))
-                    {
-                        radius = max(radius, (there - centre).length() + size);
+                    if let Some(there) = moved.and_then(|moved| sphere(level, state, moved)) {
+                        let way = there.centre - bound.centre;
+                        bound.radius = max(bound.radius, way.length() + there.radius);
+                        bound.girth = max(bound.girth, way.flat().length() + there.girth);
                     }
                 }
-                self.push(entity.id(), centre - Position::ORIGIN, radius + MARGIN);
+                self.push(entity.id(), bound);
                 self.riders.extend(parent(entity).map(|parent| (entity.id(), parent)));
             }
         }
@@ -58,14 +69,16 @@ impl Bounds {
         self.riders.iter().filter(move |(_, parent)| *parent == id).map(|(rider, _)| *rider)
     }
 
-    fn push(&mut self, id: EntityId, centre: Vec3, radius: f32) {
+    fn push(&mut self, id: EntityId, sphere: Sphere) {
         let (block, lane) = (self.ids.len() / LANES, self.ids.len() % LANES);
         if lane == 0 {
-            self.spheres.push(Spheres { centres: [[0.0; LANES]; 3], radii: [0.0; LANES] });
+            self.spheres.push(Spheres::default());
         }
         self.ids.push(id);
-        (0..3).for_each(|axis| self.spheres[block].centres[axis][lane] = centre[axis]);
-        self.spheres[block].radii[lane] = radius;
+        let (spheres, centre) = (&mut self.spheres[block], sphere.centre - Position::ORIGIN);
+        (0..3).for_each(|axis| spheres.centres[axis][lane] = centre[axis]);
+        (spheres.radii[lane], spheres.girths[lane]) =
+            (sphere.radius + MARGIN, sphere.girth + MARGIN);
     }
 
     /// Visits, in order of id, the targets that a sphere moving by `delta` might touch.
@@ -73,19 +86,28 @@ impl Bounds {
     pub fn along(&self, from: Position, delta: Vec3, radius: f32, mut visit: impl FnMut(EntityId)) {
         let start = <[f32; 3]>::from(from - Position::ORIGIN).map(f32x8::splat);
         let [dx, dy, dz] = <[f32; 3]>::from(delta).map(f32x8::splat);
-        let scale = f32x8::splat(1.0 / max(delta.length_squared(), 1e-12));
+        let [flat_scale, scale] =
+            [delta.flat(), delta].map(|it| f32x8::splat(1.0 / max(it.length_squared(), 1e-12)));
+        let on_the_way = |share: f32x8| share.fast_max(f32x8::ZERO).fast_min(f32x8::ONE);
+        let within = |squared: f32x8, sizes: [f32; LANES]| {
+            let reach = f32x8::from_array(sizes) + f32x8::splat(radius);
+            squared.simd_le(reach * reach).to_bitmask()
+        };
         for (spheres, ids) in self.spheres.iter().zip(self.ids.chunks(LANES)) {
-            let [x, y, z] =
-                [0, 1, 2].map(|axis| f32x8::from_array(spheres.centres[axis]) - start[axis]);
-            let nearest =
-                ((x * dx + y * dy + z * dz) * scale).fast_max(f32x8::ZERO).fast_min(f32x8::ONE);
-            let (x, y, z) = (x - dx * nearest, y - dy * nearest, z - dz * nearest);
-            let reach = f32x8::from_array(spheres.radii) + f32x8::splat(radius);
-            let touched = (x * x + y * y + z * z).simd_le(reach * reach).to_bitmask();
-            if touched != 0 {
-                let lanes = ids.iter().enumerate().filter(|(lane, _)| touched >> lane & 1 != 0);
-                lanes.for_each(|(_, id)| visit(*id));
+            let to_centres = |axis: usize| f32x8::from_array(spheres.centres[axis]) - start[axis];
+            let (x, z) = (to_centres(0), to_centres(2));
+            let share = on_the_way((x * dx + z * dz) * flat_scale);
+            let (across, along) = (x - dx * share, z - dz * share);
+            let mut touched = within(across * across + along * along, spheres.girths);
+            if touched == 0 {
+                continue;
             }
+            let y = to_centres(1);
+            let share = on_the_way((x * dx + y * dy + z * dz) * scale);
+            let (x, y, z) = (x - dx * share, y - dy * share, z - dz * share);
+            touched &= within(x * x + y * y + z * z, spheres.radii);
+            let lanes = ids.iter().enumerate().filter(|(lane, _)| touched >> lane & 1 != 0);
+            lanes.for_each(|(_, id)| visit(*id));
         }
     }
 }
@@ -95,17 +117,21 @@ fn parent(entity: Entity<'_>) -> Option<EntityId> {
 }
 
 /// A sphere around an entity's collider, or all the hitboxes that it could have.
-fn sphere(level: &Level, state: &State, entity: Entity<'_>) -> Option<(Position, f32)> {
-    let pose = state.pose_of(entity)?;
+fn sphere(level: &Level, state: &State, entity: Entity<'_>) -> Option<Sphere> {
+    let Pose { position, rotation } = state.pose_of(entity)?;
     if entity.spec.poser.is_none() {
-        return Some((pose.position, collider_radius(entity, level)?));
+        let radius = collider_radius(entity, level)?;
+        return Some(Sphere { centre: position, radius, girth: radius });
     }
     entity.life()?;
-    let half_height = entity.capsule().map_or(0.0, |capsule| 0.5 * capsule.height());
-    Some((
-        pose.position + pose.rotation * (Vec3::Y * half_height),
-        half_height + entity.spec.hitbox_reach,
-    ))
+    let (capsule, reach) = (entity.capsule().unwrap_or(Capsule::POINT), entity.spec.hitbox_reach);
+    let radius = 0.5 * capsule.height();
+    let girth = if rotation == Quat::IDENTITY { capsule.radius } else { radius };
+    Some(Sphere {
+        centre: position + rotation * (Vec3::Y * radius),
+        radius: radius + reach,
+        girth: girth + reach,
+    })
 }
 
 /// The bounds that one phase of a tick has needed so far, since shots with like lag share them.

@@ -50,7 +50,7 @@ impl Combat {
     /// Runs a weapon command for the entity that `player` sees from.
     pub fn handle_weapon(&mut self, world: &mut World<'_>, player: PlayerId, action: &Action) {
         let shooter = world.viewpoint(player).map_or(player.entity(), |entity| entity.id());
-        match (use_arms(world, shooter, action), action) {
+        match (use_arms(world, shooter, action, self.launched.len()), action) {
             (Ok(strength), Action::Fire(shot)) => self.discharge(world, shooter, shot, strength),
             (Err(reason), Action::Fire(_) | Action::Refuse(_)) => {
                 world.emit(shooter, &Refusal { reason, fired: false });
@@ -79,14 +79,19 @@ impl Combat {
     }
 }
 
-fn use_arms(world: &mut World<'_>, shooter: EntityId, action: &Action) -> Result<f32, Reason> {
+fn use_arms(
+    world: &mut World<'_>,
+    shooter: EntityId,
+    action: &Action,
+    launched: usize,
+) -> Result<f32, Reason> {
     let life = world.entity(shooter).and_then(|entity| entity.life()).ok_or(Reason::Dead)?;
     if let Action::Fire(shot) = action {
         if shot.life != life {
             return Err(Reason::Dead);
         }
         let launcher = world.rules.weapon(shot.weapon).filter(|weapon| weapon.projectile.is_some());
-        let in_flight = world.tables[Kind::PROJECTILE.index()].len();
+        let in_flight = world.tables[Kind::PROJECTILE.index()].len() + launched;
         let room = world.rules.settings().max_projectiles.saturating_sub(in_flight);
         if launcher.is_some_and(|weapon| usize::from(weapon.pellets) > room) {
             return Err(Reason::TooManyProjectiles);

@@ -7,6 +7,9 @@ use crate::math::{Quat, Vec3, max};
 use crate::schema::enum_value;
 use crate::world::Entity;
 
+/// Slack in the quick test of a hitbox, in metres: more than `f32` loses over the longest ray.
+const ROUNDING: f32 = 0.002;
+
 /// The part of a body that a hitbox belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -90,9 +93,22 @@ impl Hitbox {
         }
     }
 
+    fn reach(&self) -> f32 {
+        match self.solid {
+            Solid::Cuboid(half) => half.length(),
+            Solid::Capsule(capsule) => capsule.half_axis.length() + capsule.radius,
+        }
+    }
+
     /// The fraction and normal at which a moving sphere first touches it.
     /// A sphere that starts inside hits at once, whichever way it moves.
     pub(crate) fn sweep(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
+        let to_centre = self.centre - start;
+        let share = to_centre.dot(delta) / max(delta.length_squared(), f32::MIN_POSITIVE);
+        let reach = self.reach() + radius + ROUNDING;
+        if (to_centre - delta * share.clamp(0.0, 1.0)).length_squared() > reach * reach {
+            return None;
+        }
         if self.distance(start) <= radius {
             return Some((0.0, (start - self.centre).normalized().unwrap_or(Vec3::Y)));
         }

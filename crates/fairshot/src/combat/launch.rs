@@ -4,8 +4,9 @@ use super::meeting::Span;
 use super::projectiles::Targets;
 use super::{Combat, Discharge, Phase, Round};
 use crate::math::round;
+use crate::schema::{Fields, words_of};
 use crate::weapons::{CatchUp, Flight, HitMode, Projectile};
-use crate::world::{Moment, Picture, Rules, World};
+use crate::world::{EntityId, Header, Kind, Moment, Picture, PlayerId, Rules, Table, World};
 
 /// Metres flown past the instant range before it ends, to clear a target that stands on its edge.
 const INSTANT_OVERSHOOT: f32 = 2.0;
@@ -74,10 +75,41 @@ impl Combat {
         }
 
         let owner = world.entity(discharge.shooter).and_then(|shooter| shooter.owner());
-        if round.phase != Phase::Gone
-            && let Some(id) = world.insert(round.id(owner), owner)
-        {
-            world.set(id, &round);
+        if round.phase != Phase::Gone {
+            self.launched.add(&round, owner, world);
         }
+    }
+
+    /// Puts the tick's new rounds in the state.
+    pub fn finish_launches(&mut self, world: &mut World<'_>) {
+        world.state.tables[Kind::PROJECTILE.index()].absorb(&mut self.launched.0);
+    }
+}
+
+/// Rounds that were fired in this tick. They join the rest together, since making room for each
+/// among thousands would cost more than flying them all.
+pub(super) struct Launched(Table);
+
+impl Launched {
+    const STRIDE: usize = Round::OFFSET + words_of::<Round>();
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn add(&mut self, round: &Round, owner: Option<PlayerId>, world: &World<'_>) {
+        let mut ids = (round.id(owner).serial()..)
+            .map(|serial| EntityId::from_serial(Kind::PROJECTILE, serial));
+        let id = ids.find(|id| world.entity(*id).is_none() && self.0.search(*id).is_err());
+        let mut row = [0; Self::STRIDE];
+        Header { id, owner }.write(&mut row);
+        round.write(&mut row[Round::OFFSET..]);
+        self.0.put(&row);
+    }
+}
+
+impl Default for Launched {
+    fn default() -> Self {
+        Self(Table::new(Self::STRIDE))
     }
 }

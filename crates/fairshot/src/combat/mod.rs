@@ -35,6 +35,7 @@ pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
 pub(crate) struct Combat {
     bounds: bounds::BoundsCache,
     blows: Vec<blast::Blow>,
+    launched: launch::Launched,
 }
 
 impl Combat {

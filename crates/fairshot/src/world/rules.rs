@@ -140,7 +140,7 @@ impl RulesBuilder {
     }
 
     /// Gives every entity of a kind that is already there a `T`, such as a score for each
-    /// [`Kind::PLAYER`].
+    /// [`Kind::PLAYER`]. Projectiles cannot be extended.
     ///
     /// # Panics
     /// If `kind` came from another builder.
@@ -181,6 +181,9 @@ impl RulesBuilder {
         within("the number of kinds", rules.kinds.len(), 0..=Kind::LIMIT)?;
         check_layouts(rules.kinds.iter().map(|kind| &kind.layout), MAX_ENTITY_WORDS)?;
         rules.kinds.iter().try_for_each(check_kind)?;
+        if rules.kinds[Kind::PROJECTILE.index()].layout.parts().count() > 2 {
+            return Err(SchemaError("\"projectile\" cannot be extended".to_owned()));
+        }
         within("the number of models", rules.models.len(), 0..=1 << u16::BITS)?;
         rules.models.iter().try_for_each(|model| model.check(&rules.settings.weapons))?;
         for types in [&rules.events, &rules.commands] {

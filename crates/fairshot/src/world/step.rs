@@ -140,4 +140,5 @@ fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
         }
     }
     world.cause_tick = world.tick;
+    combat.finish_launches(world);
 }

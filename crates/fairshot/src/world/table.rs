@@ -64,8 +64,13 @@ impl Table {
     /// The index of the row with this id, or else where it would go.
     #[inline]
     pub fn search(&self, id: EntityId) -> Result<usize, usize> {
+        self.search_first(self.len(), id)
+    }
+
+    #[inline]
+    fn search_first(&self, rows: usize, id: EntityId) -> Result<usize, usize> {
         let id_at = |index: usize| self.words[index * self.stride] as u32;
-        let (mut low, mut size) = (0, self.len());
+        let (mut low, mut size) = (0, rows);
         if size == 0 {
             return Err(0);
         }
@@ -78,9 +83,7 @@ impl Table {
     }
 
     pub fn insert(&mut self, index: usize, row: &[i32]) {
-        if self.words.capacity() == 0 {
-            self.words.reserve(FIRST_ROWS * self.stride);
-        }
+        self.make_first_room();
         self.words.splice(index * self.stride..index * self.stride, row.iter().copied());
     }
 
@@ -97,6 +100,30 @@ impl Table {
         let start = self.words.len();
         self.words.extend_from_slice(row);
         &mut self.words[start..]
+    }
+
+    /// Takes all the rows of `other`, none of whose ids are here, moving each of its own at most once.
+    pub fn absorb(&mut self, other: &mut Self) {
+        if other.words.is_empty() {
+            return;
+        }
+        self.make_first_room();
+        let mut end = self.len();
+        self.words.extend_from_slice(&other.words);
+        for (earlier, row) in other.rows().enumerate().rev() {
+            let index = self.search_first(end, Self::id_of(row)).unwrap_or_else(|index| index);
+            let (stride, place) = (self.stride, index + earlier);
+            self.words.copy_within(index * stride..end * stride, (place + 1) * stride);
+            self.row_mut(place).copy_from_slice(row);
+            end = index;
+        }
+        other.clear();
+    }
+
+    fn make_first_room(&mut self) {
+        if self.words.capacity() == 0 {
+            self.words.reserve(FIRST_ROWS * self.stride);
+        }
     }
 
     pub fn remove(&mut self, index: usize) {
@@ -125,5 +152,24 @@ impl Table {
         self.words.clear();
         self.words.reserve_exact(other.words.capacity());
         self.words.extend_from_slice(&other.words);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn absorbed_rows_land_in_order_however_they_interleave() {
+        for chosen in 0..1 << 6 {
+            let mut tables = [Table::new(2), Table::new(2)];
+            (0..6).for_each(|id| _ = tables[chosen >> id & 1].push(&[id, 10 * id]));
+            let [table, other] = &mut tables;
+            table.absorb(other);
+            assert_eq!(
+                (table.words(), other.len()),
+                (&[0, 0, 1, 10, 2, 20, 3, 30, 4, 40, 5, 50][..], 0)
+            );
+        }
     }
 }
