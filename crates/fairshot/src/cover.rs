@@ -91,7 +91,8 @@ impl Hooks for Breaking {
         let Some(piece) = world.get::<Piece>(id).filter(|_| is_solid) else { return };
         let health = (piece.health - damage.amount).clamp(0.0, f32::MAX);
         world.set(id, &Piece { health, ..piece });
-        if health == 0.0 {
+        // Read back, since rounding may have taken the last of it.
+        if world.get::<Piece>(id).is_some_and(|stored| stored.health == 0.0) {
             world.update(id, |collider: &mut Collider| collider.solid = false);
             world.emit(id, &Broken { by: damage.attacker });
             self.loosen(world);

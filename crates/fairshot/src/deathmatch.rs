@@ -13,6 +13,7 @@
 //! ```
 
 use crate::combat::{Arms, Damage};
+use crate::math::max;
 use crate::motion::Character;
 use crate::schema::{Audience, Fields};
 use crate::weapons::WeaponId;
@@ -120,7 +121,7 @@ impl Hooks for Referee {
         if spared || !certain || vitals.health <= 0.0 {
             return;
         }
-        vitals.health = (vitals.health - damage.amount).clamp(0.0, FULL_HEALTH);
+        vitals.health = (vitals.health - damage.amount).clamp(0.0, max(vitals.health, FULL_HEALTH));
         world.set(damage.target, &vitals);
         // Read back, since rounding may have taken the last of it.
         if world.get::<Vitals>(damage.target).is_some_and(|stored| stored.health <= 0.0) {

@@ -20,9 +20,10 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+use crate::schema::Layout;
 use crate::server::Server;
 use crate::wire::{KeptStates, Snapshot};
-use crate::world::{Entity, EntityId, History, Record, Simulation, State, Tick};
+use crate::world::{EntityId, Event, History, Record, Simulation, State, Tick};
 
 /// The first difference between a replay and the unbroken run.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub struct Mismatch {
     pub restored_from: Tick,
     /// The first entity that differs.
     pub entity: EntityId,
-    /// The name of its kind.
+    /// The name of its kind or, if it is the source of an event that differs, of that event.
     pub kind: String,
     /// Its first field that differs, such as `Transform.position.x`, or `exists`.
     pub field: String,
@@ -58,6 +59,7 @@ struct Step {
     /// What led to the state.
     record: Record,
     real: State,
+    events: Vec<Event>,
     /// The same, after crossing the wire.
     decoded: State,
 }
@@ -74,7 +76,7 @@ impl Verifier {
     /// A verifier that replays `depth` ticks each time. Make it before the server's first tick.
     pub fn new(server: &Server, depth: usize) -> Self {
         let (real, record) = (server.state().clone(), Record::default());
-        let steps = [Step { record, decoded: real.clone(), real }].into();
+        let steps = [Step { record, decoded: real.clone(), real, events: Vec::new() }].into();
         Self { depth: depth.max(1), steps, bytes: Vec::new() }
     }
 
@@ -99,6 +101,7 @@ impl Verifier {
         self.steps.push_back(Step {
             record: server.last_record().clone(),
             real: real.clone(),
+            events: server.events().to_vec(),
             decoded,
         });
         self.replay(server, (self.steps.len() - 1).saturating_sub(self.depth))
@@ -116,7 +119,8 @@ impl Verifier {
             (Simulation::new(server.level().clone()), state.tick());
         self.steps.range(from + 1..).try_for_each(|step| {
             simulation.step(&mut state, &mut history, &step.record);
-            compare(&step.real, &state, restored_from)
+            compare(&step.real, &state, restored_from)?;
+            compare_events(&step.events, simulation.events(), &state, restored_from)
         })
     }
 }
@@ -126,8 +130,9 @@ fn compare(expected: &State, actual: &State, restored_from: Tick) -> Result<(), 
         return Ok(());
     }
     let differences = expected.entities().chain(actual.entities()).filter_map(|entity| {
-        let (field, expected_value, actual_value) =
-            difference(expected.entity(entity.id()), actual.entity(entity.id()))?;
+        let [one, other] =
+            [expected, actual].map(|state| state.entity(entity.id()).map(|it| it.row));
+        let (field, expected_value, actual_value) = difference(&entity.spec.layout, one, other)?;
         Some(Mismatch {
             tick: expected.tick(),
             restored_from,
@@ -141,14 +146,36 @@ fn compare(expected: &State, actual: &State, restored_from: Tick) -> Result<(), 
     differences.min_by_key(|mismatch| mismatch.entity).map_or(Ok(()), Err)
 }
 
+fn compare_events(
+    expected: &[Event],
+    actual: &[Event],
+    state: &State,
+    restored_from: Tick,
+) -> Result<(), Mismatch> {
+    let index = expected.iter().zip(actual).take_while(|(one, other)| one == other).count();
+    let (expected, actual) = (expected.get(index), actual.get(index));
+    let Some(event) = expected.or(actual) else { return Ok(()) };
+    let layout = &state.rules().events[usize::from(event.message.index)].layout;
+    let twin =
+        actual.filter(|it| (it.source, it.message.index) == (event.source, event.message.index));
+    let [expected, actual] = [expected, twin].map(|event| event.map(|it| &it.message.words[..]));
+    let (field, expected, actual) =
+        difference(layout, expected, actual).unwrap_or(("exists", 1.0, 0.0));
+    let (tick, entity, kind, field) =
+        (state.tick(), event.source, layout.name.clone(), field.to_owned());
+    Err(Mismatch { tick, restored_from, entity, kind, field, expected, actual })
+}
+
+/// The name of the first word that differs, and its two values.
 fn difference<'a>(
-    expected: Option<Entity<'a>>,
-    actual: Option<Entity<'_>>,
+    layout: &'a Layout,
+    expected: Option<&[i32]>,
+    actual: Option<&[i32]>,
 ) -> Option<(&'a str, f64, f64)> {
     let Some((expected, actual)) = expected.zip(actual) else {
         return Some(("exists", expected.is_some().into(), actual.is_some().into()));
     };
-    let mut words = expected.spec.layout.slots.iter().zip(expected.row.iter().zip(actual.row));
+    let mut words = layout.slots.iter().zip(expected.iter().zip(actual));
     let (slot, (expected, actual)) = words.find(|(_, (expected, actual))| expected != actual)?;
     Some((&slot.name, slot.value(*expected), slot.value(*actual)))
 }

@@ -46,6 +46,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     tables.into_iter().try_for_each(Table::finish)?;
 
     let summary = contest.finish();
+    if summary.never_played > 0 {
+        eprintln!(
+            "warning: {} of the clients never heard enough from the server to play",
+            summary.never_played
+        );
+    }
     if let Some(path) = &args.report {
         std::fs::write(path, report::page(&summary)?).with_context(|| cannot_write(path))?;
     }

@@ -149,6 +149,31 @@ pub(crate) fn overlap_collider(
 }
 
 impl State {
+    /// The entities whose colliders on `layers` a ray touches, in order of id.
+    pub fn colliders_across<'a>(
+        &'a self,
+        level: &'a Level,
+        from: Position,
+        delta: Vec3,
+        layers: Layers,
+    ) -> impl Iterator<Item = Entity<'a>> {
+        let touches = move |entity: Entity<'_>| {
+            let pose = self.pose_of(entity)?;
+            let start = from - pose.position;
+            if start.length() > collider_radius(entity, level)? + delta.length() {
+                return None;
+            }
+            let inward = pose.rotation.inverse();
+            sweep_collider(
+                entity,
+                level,
+                &Sweep { shape: Capsule::POINT, start: inward * start, delta: inward * delta },
+                layers,
+            )
+        };
+        self.with::<Collider>().filter(move |entity| touches(*entity).is_some())
+    }
+
     /// How deep `shape` is in the collider on `layers` that it overlaps most, in metres, or 0 if it
     /// is clear. Lifts and doors count, and the rest of the level is for [`Level::penetration`].
     pub fn penetration(

@@ -1,5 +1,5 @@
 //! Two clocks that follow the server's: one far enough ahead for inputs to arrive in time, and one
-//! far enough behind for snapshots to have arrived. They change pace, and never run backwards.
+//! far enough behind for snapshots to have arrived. They change pace rather than jump.
 
 use std::collections::VecDeque;
 
@@ -24,6 +24,9 @@ const MAX_SLEW: f64 = 0.1;
 /// A clock this many seconds out is not worth slewing. If behind it jumps, and if ahead it runs
 /// at half speed.
 const FAR_OUT: f64 = 0.15;
+
+/// A clock this many seconds ahead has run on through a stall of the server's, and steps back.
+const STALL: f64 = 1.0;
 
 /// Snapshot intervals that the view stays behind by, so that one snapshot may be lost.
 const INTERVALS_BEHIND: i32 = 2;
@@ -66,7 +69,7 @@ impl Follower {
         let offset = self.offset.get_or_insert(target);
         let gap = target - *offset;
         *offset += match gap {
-            _ if gap > FAR_OUT => gap,
+            _ if !(-STALL..=FAR_OUT).contains(&gap) => gap,
             _ if gap < -FAR_OUT => (-0.5 * elapsed).clamp(gap, 0.0),
             _ => {
                 (gap / SETTLING_TIME).clamp(-MAX_SLEW, MAX_SLEW) * elapsed.clamp(0.0, SETTLING_TIME)

@@ -19,6 +19,8 @@ pub enum Forgery {
     Weapon(WeaponId),
     /// Its picture is moved by this many snapshots: into the past if negative.
     Picture(i32),
+    /// It is dated this many ticks earlier.
+    Backdated(u8),
     /// It says that this prop was drawn this many metres from where it was.
     Prop(EntityId, Vec3),
 }
@@ -37,6 +39,11 @@ impl Client {
                 let moved = claim.pose().position + offset;
                 claim.words[..3].copy_from_slice(&moved.0);
                 shot.props.add(claim);
+            }
+            Forgery::Backdated(ticks) => {
+                let tick = self.outbox.queue(Action::Fire(shot))? + -i32::from(ticks);
+                self.outbox.commands.back_mut()?.tick = tick;
+                return Some(tick);
             }
             Forgery::Picture(snapshots) => {
                 let ticks = snapshots.saturating_mul(self.rules.snapshot_interval());

@@ -12,35 +12,52 @@ const GRACE: f32 = 0.1;
 /// The server's events that may wait for the view. A client that never draws loses the oldest.
 const MAX_WAITING: usize = 8192;
 
+/// An event that the game has been told of, and that is not yet confirmed or withdrawn.
+struct Expected {
+    key: EventKey,
+    event: Event,
+    /// Whether the prediction has had it since the last rollback.
+    is_current: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Ledger {
-    /// Told to the game, and not yet confirmed or withdrawn.
-    predicted: Vec<(EventKey, Event)>,
+    predicted: Vec<Expected>,
     /// From the server, and not yet told to the game.
     waiting: Vec<Event>,
     /// Every event numbered below the floor has come, and so have those in `numbers`.
-    floor: Option<u16>,
+    floor: u16,
     numbers: Vec<u16>,
     /// The last tick of which every event has come.
     complete: Option<Tick>,
 }
 
 impl Ledger {
+    pub fn roll_back(&mut self) {
+        self.predicted.iter_mut().for_each(|expected| expected.is_current = false);
+    }
+
     pub fn predict(&mut self, event: &Event, rules: &Rules, notices: &mut Notices) {
-        let key = event.key(rules);
-        match self.predicted.iter_mut().find(|(known, _)| *known == key) {
-            Some((_, known)) => known.tick = event.tick,
+        // Two like events a tick apart in one run are two events.
+        let replayed =
+            self.predicted.iter().map(|it| Some(it).filter(|it| event.commanded || !it.is_current));
+        let expected = Expected { key: event.key(rules), event: *event, is_current: true };
+        match twin_of(event, replayed, rules) {
+            Some(index) => self.predicted[index] = expected,
             None => {
-                self.predicted.push((key, *event));
+                self.predicted.push(expected);
                 notices.push(Notice::Predicted(*event));
             }
         }
     }
 
-    pub fn receive(&mut self, snapshot: &Snapshot, tick: Tick) {
+    /// Only the newest snapshot knows where the server's floor now is.
+    pub fn receive(&mut self, snapshot: &Snapshot, tick: Tick, is_newest: bool) {
         let is_from = |floor: u16, number: u16| number.wrapping_sub(floor) as i16 >= 0;
-        let floor = self.floor.filter(|known| is_from(snapshot.event_floor, *known));
-        let floor = *self.floor.insert(floor.unwrap_or(snapshot.event_floor));
+        if is_newest {
+            self.floor = snapshot.event_floor;
+        }
+        let floor = self.floor;
         self.numbers.retain(|number| is_from(floor, *number));
         for &(number, event) in &snapshot.events {
             if is_from(floor, number) && !self.numbers.contains(&number) {
@@ -55,14 +72,29 @@ impl Ledger {
     }
 }
 
+/// The index of the nearest in time of the `candidates` that could be the same event.
+fn twin_of<'a>(
+    event: &Event,
+    candidates: impl Iterator<Item = Option<&'a Expected>>,
+    rules: &Rules,
+) -> Option<usize> {
+    let key = event.key(rules);
+    let apart = |it: &Expected| (it.event.tick - event.tick).unsigned_abs();
+    let is_alike = |it: &&Expected| {
+        it.key == key && (event.commanded || apart(it) <= rules.ticks(GRACE) as u32)
+    };
+    let alike =
+        candidates.enumerate().filter_map(|(index, it)| Some((apart(it.filter(is_alike)?), index)));
+    alike.min().map(|(_, index)| index)
+}
+
 impl Client {
     /// Hands over the server's events whose time has come, and withdraws what it never had.
     pub(super) fn settle_events(&mut self, player: PlayerId) {
         let Self { ledger, notices, rules, own_rounds, .. } = self;
         let drawn = self.view.picture.moment().tick;
         ledger.waiting.retain(|event| {
-            let key = event.key(rules);
-            let twin = ledger.predicted.iter().position(|(known, _)| *known == key);
+            let twin = twin_of(event, ledger.predicted.iter().map(Some), rules);
             // The player's own projectiles are drawn in view time, like other players.
             let is_present = event.owner == Some(player) && !is_own_impact(event, player, rules);
             if twin.is_none() && !is_present && event.tick - drawn > 0 {
@@ -77,7 +109,7 @@ impl Client {
         });
 
         let Some(complete) = ledger.complete else { return };
-        ledger.predicted.retain(|(_, event)| {
+        ledger.predicted.retain(|Expected { event, .. }| {
             let may_yet_come = complete - event.tick < rules.ticks(GRACE);
             if !may_yet_come {
                 notices.push(Notice::Withdrawn(*event));

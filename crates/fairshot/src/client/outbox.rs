@@ -58,6 +58,8 @@ impl Outbox {
 
     /// Makes the inputs up to `tick`. Ticks that a hitch has skipped are too late, and get none.
     pub fn make_inputs(&mut self, tick: Tick, rules: &Rules) {
+        // The clock steps back only after the server has stalled.
+        self.newest = self.newest.filter(|newest| *newest - tick < rules.ticks(0.5));
         let due =
             self.newest.map_or(1, |newest| tick - newest).min(ClientPacket::MAX_INPUTS as i32);
         for age in (0..due).rev() {
@@ -74,13 +76,14 @@ impl Outbox {
         }
     }
 
-    pub fn has_room(&self) -> bool {
-        self.commands.len() < MAX_COMMANDS
+    /// The tick that a command would be for, if one can be sent.
+    pub fn next_tick(&self) -> Option<Tick> {
+        Some(self.newest.filter(|_| self.commands.len() < MAX_COMMANDS)? + 1)
     }
 
     /// Queues a command for the next tick, and returns that tick.
     pub fn queue(&mut self, action: Action) -> Option<Tick> {
-        let tick = self.newest.filter(|_| self.has_room())? + 1;
+        let tick = self.next_tick()?;
         self.commands.push_back(Command { tick, action });
         self.has_news = true;
         Some(tick)
@@ -91,7 +94,7 @@ impl Outbox {
         let run = usize::from(snapshot.commands_run.wrapping_sub(self.commands_run))
             .min(self.commands.len());
         self.commands.drain(..run);
-        self.commands_run = self.commands_run.wrapping_add(run as u16);
+        self.commands_run = snapshot.commands_run;
         self.commands_delivered = usize::from(snapshot.commands_waiting).min(self.commands.len());
         run
     }

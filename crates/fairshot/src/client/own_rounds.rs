@@ -247,8 +247,15 @@ impl Client {
         let message = Message::new(&self.rules.events, &impact).filter(|_| own.visible);
         if let Some((message, source)) = message.zip(shooter) {
             let (tick, ordinal) = (shot + own.age, impact.ordinal(0));
-            let event =
-                Event { tick, cause_tick: shot, ordinal, source, owner: own.owner, message };
+            let event = Event {
+                tick,
+                cause_tick: shot,
+                commanded: true,
+                ordinal,
+                source,
+                owner: own.owner,
+                message,
+            };
             self.ledger.predict(&event, &self.rules, &mut self.notices);
         }
     }

@@ -138,6 +138,7 @@ impl Client {
         }
         let replayed = reached - snapshot.tick();
         prediction.restart(snapshot);
+        self.ledger.roll_back();
         if old_base.is_none() || replayed < 0 {
             return;
         }

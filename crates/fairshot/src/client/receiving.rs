@@ -59,7 +59,7 @@ impl Client {
         states.keep(state);
         acks.get_or_insert(Acks::new(tick)).add(tick, self.rules.snapshot_interval());
         self.clock.note_snapshot(tick, incoming.deadline, now.as_secs_f64());
-        self.ledger.receive(incoming, tick);
+        self.ledger.receive(incoming, tick, age < 0);
         // The predicted tick tests the player's shots against the same snapshots that were drawn.
         self.prediction.history.record(state);
         if age < 0 {

@@ -2,7 +2,9 @@
 
 use super::view::View;
 use super::{Client, Notice, Sighting};
-use crate::combat::{Arms, Bounds, Discharge, Lineup, Meeting, Passage, is_shooters_own};
+use crate::combat::{
+    Arms, Bounds, Discharge, Lineup, Meeting, Passage, has_room_for, is_shooters_own,
+};
 use crate::math::Aim;
 use crate::weapons::WeaponId;
 use crate::world::{Action, Claim, Claims, EntityId, Scene, Shot, Tick, Transform};
@@ -16,8 +18,10 @@ impl Client {
     pub fn fire(&mut self, aim: Aim) -> Option<Tick> {
         let (shooter, mut shot) = self.aim_shot(aim)?;
         let (rules, level) = (self.rules.clone(), self.level.clone());
-        let strength = self.try_weapon(&Action::Fire(shot)).filter(|_| self.outbox.has_room())?;
-        let tick = self.prediction.tick() + 1;
+        let strength = self
+            .try_weapon(&Action::Fire(shot))
+            .filter(|_| has_room_for(shot.weapon, self.predicted(), 0))?;
+        let tick = self.outbox.next_tick()?;
         let discharge =
             Discharge { shooter, tick, shot, weapon: rules.weapon(shot.weapon)?, strength };
         let mut bounds = Bounds::default();
@@ -121,16 +125,14 @@ impl Client {
     fn try_weapon(&self, action: &Action) -> Option<f32> {
         let before = self.next_arms()?;
         let mut after = before;
-        let strength = after.apply(action, self.prediction.tick() + 1, &self.rules).ok()?;
+        let strength = after.apply(action, self.outbox.next_tick()?, &self.rules).ok()?;
         (after != before).then_some(strength)
     }
 
     /// The player's weapons as the next command will find them.
     fn next_arms(&self) -> Option<Arms> {
-        let is_current = self.outbox.newest == Some(self.prediction.tick());
         let character = self.predicted().viewpoint(self.player()?)?;
-        let mut arms =
-            character.get::<Arms>().filter(|_| is_current && character.life().is_some())?;
+        let mut arms = character.get::<Arms>().filter(|_| character.life().is_some())?;
         for queued in self.outbox.commands.iter().skip(self.prediction.commands_applied) {
             arms.apply(&queued.action, queued.tick, &self.rules).ok();
         }

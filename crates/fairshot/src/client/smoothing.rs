@@ -36,7 +36,9 @@ impl Replay<'_> {
 
     fn error(&self, entity: Entity<'_>, settings: &Smoothing) -> (f32, Tier) {
         let (before, after) = (&self.before.current, &self.after.current);
-        let earlier = entity.continued_in(before).filter(|earlier| earlier.life() == entity.life());
+        let era =
+            |it: Entity<'_>| (it.life(), it.get::<Transform>().map(|transform| transform.warps));
+        let earlier = before.entity(entity.id()).filter(|earlier| era(*earlier) == era(entity));
         let Some(earlier) = earlier else { return (0.0, Tier::Warp) };
         let (shift, turn) = difference(before.pose_of(earlier), after.pose_of(entity));
         let (distance, angle) = (shift.length(), turn.length());

@@ -187,10 +187,8 @@ impl Arms {
             self.stowed = self.held;
         }
         self.put_away(tick, rules);
-        let reserve = weapon
-            .and_then(|id| rules.weapon(id))
-            .map_or(0, |it| it.reserve.map_or(0, |spare| spare + it.magazine));
-        self.mounted = weapon.map(|weapon| Ammunition { weapon, loaded: 0, reserve });
+
+        self.mounted = weapon.map(|weapon| Ammunition { weapon, loaded: 0, reserve: 0 });
         self.take_up(weapon.or(self.stowed), tick, rules);
     }
 

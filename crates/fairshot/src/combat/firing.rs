@@ -7,8 +7,8 @@ use crate::bodies::{Vehicle, seat_weapon};
 use crate::geometry::Layers;
 use crate::level::{Level, LevelHit};
 use crate::math::{Aim, Angle, Vec3};
-use crate::weapons::Weapon;
-use crate::world::{Action, EntityId, Kind, PlayerId, Rules, Shot, Tick, World, dice};
+use crate::weapons::{Weapon, WeaponId};
+use crate::world::{Action, EntityId, Kind, PlayerId, Rules, Shot, State, Tick, World, dice};
 
 /// A shot that its weapon has allowed. The shooter's client and the server each make one, and
 /// get the same rays and rounds from it.
@@ -79,6 +79,15 @@ impl Combat {
     }
 }
 
+/// Whether a shot's projectiles fit under the limit, with those `launched` in this tick.
+pub(crate) fn has_room_for(weapon: WeaponId, state: &State, launched: usize) -> bool {
+    let in_flight = state.tables[Kind::PROJECTILE.index()].len() + launched;
+    let launcher = state.rules().weapon(weapon).filter(|weapon| weapon.projectile.is_some());
+    launcher.is_none_or(|it| {
+        in_flight + usize::from(it.pellets) <= state.rules().settings().max_projectiles
+    })
+}
+
 fn use_arms(
     world: &mut World<'_>,
     shooter: EntityId,
@@ -90,10 +99,7 @@ fn use_arms(
         if shot.life != life {
             return Err(Reason::Dead);
         }
-        let launcher = world.rules.weapon(shot.weapon).filter(|weapon| weapon.projectile.is_some());
-        let in_flight = world.tables[Kind::PROJECTILE.index()].len() + launched;
-        let room = world.rules.settings().max_projectiles.saturating_sub(in_flight);
-        if launcher.is_some_and(|weapon| usize::from(weapon.pellets) > room) {
+        if !has_room_for(shot.weapon, world, launched) {
             return Err(Reason::TooManyProjectiles);
         }
     }

@@ -21,7 +21,7 @@ impl Combat {
             let Some(meeting) = lineup.with(&shot.props).meet(&ray, eligible) else { break };
             let mut impact = miss;
             if strike(world, shooter, &meeting, strength, &mut impact) {
-                world.emit_as(shooter, tick, impact.ordinal(passed.len() as u8), &impact);
+                world.emit_as(shooter, Some(tick), impact.ordinal(passed.len() as u8), &impact);
                 if impact.ends {
                     return;
                 }
@@ -30,6 +30,6 @@ impl Combat {
         }
         let end =
             wall.map_or(miss, |wall| Impact { struck: Struck::Level, normal: wall.normal, ..miss });
-        world.emit_as(shooter, tick, end.ordinal(0), &end);
+        world.emit_as(shooter, Some(tick), end.ordinal(0), &end);
     }
 }

@@ -22,7 +22,7 @@ pub use arms::{Ammunition, Arms};
 pub(crate) use bounds::Bounds;
 pub use damage::{Cause, Damage, Hit, Response};
 pub use events::{Fired, Impact, Reason, Refusal, Struck};
-pub(crate) use firing::{Discharge, mount_weapons};
+pub(crate) use firing::{Discharge, has_room_for, mount_weapons};
 pub use hitbox::{Hitbox, Hitboxes, Zone};
 pub use humanoid::humanoid;
 pub(crate) use launch::instant_steps;

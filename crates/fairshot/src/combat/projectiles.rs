@@ -189,7 +189,7 @@ impl Combat {
     ) {
         impact.detonated = round.detonates(&impact, world.rules);
         if let Some(shooter) = round.shooter {
-            world.emit_as(shooter, round.shot, impact.ordinal(round.impacts), &impact);
+            world.emit_as(shooter, Some(round.shot), impact.ordinal(round.impacts), &impact);
         }
         round.impacts = round.impacts.saturating_add(1);
         if impact.ends {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use arrayvec::ArrayVec;
+
 use crate::wire::ClientPacket;
 use crate::world::{Command, Controls, Input, InputRing, Rules, Tick};
 
@@ -21,7 +23,11 @@ pub(super) struct Inbox {
     freshest: Option<Tick>,
     /// An input that missed its tick. It is still a better guess than the one before it.
     straggler: Option<Input>,
-    waiting: VecDeque<Command>,
+    /// Each with the value of `vouched` when it came.
+    waiting: VecDeque<(Command, Option<Tick>)>,
+    /// The newest tick that the client has sent all its commands for. A command travels with or
+    /// before its tick's input, so one that comes later for such a tick is backdated.
+    vouched: Option<Tick>,
     commands_run: u16,
 }
 
@@ -44,7 +50,13 @@ impl Inbox {
         let expected = self.commands_run.wrapping_add(self.waiting.len() as u16);
         let known = usize::from(expected.wrapping_sub(packet.first_command));
         let room = MAX_WAITING - self.waiting.len();
-        self.waiting.extend(packet.commands.iter().skip(known).take(room));
+        let fresh = packet.commands.iter().skip(known);
+        let is_complete = fresh.len() <= room && !packet.commands.is_full();
+        self.waiting.extend(fresh.take(room).map(|command| (*command, self.vouched)));
+        let is_newer = self.vouched.is_none_or(|vouched| packet.newest_tick - vouched > 0);
+        if is_complete && is_newer && self.inputs.get(packet.newest_tick).is_some() {
+            self.vouched = Some(packet.newest_tick);
+        }
     }
 
     /// Whether the client has begun to play, so that a tick without its input is a late one.
@@ -69,11 +81,15 @@ impl Inbox {
     }
 
     /// The commands that are due by `tick`, in order.
-    pub fn take_commands(&mut self, tick: Tick) -> impl Iterator<Item = Command> + use<> {
+    pub fn take_commands(
+        &mut self,
+        tick: Tick,
+    ) -> impl Iterator<Item = (Command, Option<Tick>)> + use<> {
         // One that is meant for an impossibly distant tick must not hold up the rest.
-        let is_due =
-            |command: &mut Command| !(1..InputRing::REACH).contains(&(command.tick - tick));
-        let due: arrayvec::ArrayVec<Command, MAX_COMMANDS_PER_TICK> =
+        let is_due = |(command, _): &mut (Command, _)| {
+            !(1..InputRing::REACH).contains(&(command.tick - tick))
+        };
+        let due: ArrayVec<_, MAX_COMMANDS_PER_TICK> =
             std::iter::from_fn(|| self.waiting.pop_front_if(is_due))
                 .take(MAX_COMMANDS_PER_TICK)
                 .collect();

@@ -1,19 +1,26 @@
 //! The server's own measure of a client's link.
 
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+
 use crate::wire::Stamp;
 
 /// How much of each new sample goes into the mean round trip.
 const SMOOTHING: f64 = 0.05;
 
-/// How fast the worst round trip is forgotten, in seconds a second. It is slower than a client's
-/// clock recovers from a spike, so that its shots are believed until it has.
-const FORGETTING: f64 = 0.04;
+/// Round trips that are remembered: four seconds of snapshots, which is longer than a client's
+/// clock takes to recover from a spike, so that its shots are believed until it has.
+const SAMPLES: usize = 128;
+
+/// How many of those may be longer than the worst that counts. One withheld acknowledgement
+/// then buys no extra rewind.
+const OUTLIERS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Latency {
     mean: Option<f64>,
-    worst: f64,
-    measured_at: f64,
+    samples: VecDeque<f64>,
     /// The client's clock less the server's, as the slowest packet since the last snapshot saw it.
     slowest: Option<Stamp>,
     /// As the client reports it, in seconds.
@@ -34,10 +41,12 @@ impl Latency {
     }
 
     /// Takes the time from sending a snapshot to its first acknowledgement.
-    pub fn note_round_trip(&mut self, seconds: f64, now: f64) {
+    pub fn note_round_trip(&mut self, seconds: f64) {
         self.mean = Some(self.mean.map_or(seconds, |mean| mean + (seconds - mean) * SMOOTHING));
-        let faded = self.worst - FORGETTING * (now - self.measured_at);
-        (self.worst, self.measured_at) = (if seconds > faded { seconds } else { faded }, now);
+        if self.samples.len() == SAMPLES {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(seconds);
     }
 
     pub fn round_trip(&self) -> f64 {
@@ -45,6 +54,8 @@ impl Latency {
     }
 
     pub fn worst_round_trip(&self) -> f64 {
-        self.worst
+        let mut samples: ArrayVec<f64, SAMPLES> = self.samples.iter().copied().collect();
+        samples.sort_unstable_by(f64::total_cmp);
+        samples.get(samples.len().saturating_sub(1 + OUTLIERS)).copied().unwrap_or(0.0)
     }
 }

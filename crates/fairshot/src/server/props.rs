@@ -2,15 +2,25 @@
 
 use super::validation::Facts;
 use crate::bodies::{Body, collider_radius};
-use crate::math::{max, min};
+use crate::math::{Position, max, min};
 use crate::world::{Claim, EntityId, Kind, MAX_ENTITY_WORDS, Picture, Pose};
 
 /// Leeway for a fast prop, as a share of how far it moved during the shooter's lag.
 const LEEWAY_OF_TRAVEL: f32 = 0.25;
 
+/// Within these many metres of the muzzle, a prop may have been drawn predicted: one at rest, and
+/// one on the move, whose blend reaches further.
+const NEAR_AT_REST: f32 = 12.0;
+const NEAR_MOVING: f32 = 40.0;
+
 /// Keeps a claim that puts a prop about where it has been since `picture`. Any other is replaced
 /// by the prop as it is now, and gives false.
-pub(super) fn check(claim: &mut Claim, picture: Picture, facts: &Facts<'_>) -> bool {
+pub(super) fn check(
+    claim: &mut Claim,
+    picture: Picture,
+    muzzle: Position,
+    facts: &Facts<'_>,
+) -> bool {
     let buffer = &mut [0; MAX_ENTITY_WORDS];
     let pictured = facts.history.scene(picture, facts.state).entity(claim.id, buffer);
     let present = facts.state.entity(claim.id).or(pictured);
@@ -26,8 +36,13 @@ pub(super) fn check(claim: &mut Claim, picture: Picture, facts: &Facts<'_>) -> b
     let is_loose = claim.id.kind() == Kind::MOVER && then != now
         || present.and_then(|prop| prop.get::<Body>()).is_some_and(|body| !body.fixed);
     let travel = (now.pose().position - then.pose().position).length();
-    let leeway =
-        if is_loose { facts.settings.prop_tolerance + LEEWAY_OF_TRAVEL * travel } else { 0.0 };
+    let is_near = (now.pose().position - muzzle).length()
+        < if then == now { NEAR_AT_REST } else { NEAR_MOVING };
+    let leeway = if is_loose && is_near {
+        facts.settings.prop_tolerance + LEEWAY_OF_TRAVEL * travel
+    } else {
+        0.0
+    };
     let radius = pictured.and_then(|prop| collider_radius(prop, facts.level)).unwrap_or(0.0);
     let is_placed = [then.words, now.words].contains(&claim.words)
         || straying(claim.pose(), [then.pose(), now.pose()], radius) <= leeway;

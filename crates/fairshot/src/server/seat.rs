@@ -68,9 +68,11 @@ impl Seat {
         self.events.acknowledge(acks, state.rules().snapshot_interval());
         if self.acknowledged.is_none_or(|known| acks.newest - known > 0) {
             self.acknowledged = Some(acks.newest);
-            self.sent.drop_before(acks.newest);
             let sent_at = ticked_at - state.rules().seconds(state.tick() - acks.newest);
-            self.latency.note_round_trip(now - sent_at, now);
+            if self.sent.get(acks.newest).is_some() {
+                self.latency.note_round_trip(now - sent_at);
+            }
+            self.sent.drop_before(acks.newest);
         }
     }
 
@@ -90,10 +92,15 @@ impl Seat {
             }
         }
 
-        for claim in self.inbox.take_commands(tick) {
+        for (claim, vouched) in self.inbox.take_commands(tick) {
             let Self { player, acknowledged, .. } = *self;
-            let sender =
-                Sender { player, latency: &self.latency, inputs: &self.inbox.inputs, acknowledged };
+            let sender = Sender {
+                player,
+                latency: &self.latency,
+                inputs: &self.inbox.inputs,
+                acknowledged,
+                vouched,
+            };
             let command = self.validator.accept(claim, &sender, facts);
             record.commands.push((player, command));
             self.last_surprise = tick;

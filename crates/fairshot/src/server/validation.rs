@@ -4,12 +4,14 @@
 
 use super::latency::Latency;
 use super::{Rewind, ServerSettings, props};
+use crate::bodies::Body;
 use crate::combat::Reason;
 use crate::geometry::Layers;
 use crate::level::Level;
 use crate::math::Position;
 use crate::world::{
-    Action, Claims, Command, History, InputRing, Moment, Picture, PlayerId, Shot, State, Tick,
+    Action, Claims, Command, Entity, History, InputRing, Moment, Picture, PlayerId, Shot, State,
+    Tick,
 };
 
 /// Lag allowed beyond the worst round trip and two snapshot intervals, in seconds. It covers the
@@ -34,6 +36,8 @@ pub(super) struct Sender<'a> {
     pub latency: &'a Latency,
     pub inputs: &'a InputRing,
     pub acknowledged: Option<Tick>,
+    /// A tick that it had no more commands for, before this one came.
+    pub vouched: Option<Tick>,
 }
 
 /// What a client has claimed before, which it may not go back on.
@@ -55,6 +59,8 @@ impl Validator {
             + LAG_SLACK;
         let longest_wait =
             rules.ticks(lag as f32).min(rules.history_window()).min(next - self.last_tick);
+        let longest_wait =
+            sender.vouched.map_or(longest_wait, |tick| longest_wait.min(next - tick - 1));
         let tick = next + -(next - claim.tick).clamp(0, longest_wait.max(0));
         self.last_tick = tick;
 
@@ -101,7 +107,8 @@ impl Validator {
             }
             Rewind::Exact => {
                 let in_history = facts.state.tick() - shot.picture.from < rules.history_window();
-                if in_history && shot.picture.moment().since(earliest) >= 0 {
+                let is_brief = shot.picture.to - shot.picture.from <= rules.picture_span();
+                if in_history && is_brief && shot.picture.moment().since(earliest) >= 0 {
                     shot.picture
                 } else {
                     shot.overruled = Some(Reason::NamedTime);
@@ -115,7 +122,7 @@ impl Validator {
             shot.props = Claims::NONE;
         }
         for claim in shot.props.iter_mut() {
-            if !props::check(claim, shot.picture, facts) {
+            if !props::check(claim, shot.picture, shot.origin, facts) {
                 shot.overruled = Some(Reason::Prop);
             }
         }
@@ -145,9 +152,15 @@ fn eye_instead_of(
     facts: &Facts<'_>,
 ) -> Option<Position> {
     let shooter = facts.state.viewpoint(player)?.id();
+    // A loose prop may have come between the two eyes by an honest error of prediction.
+    let is_wall = |prop: Entity<'_>| prop.get::<Body>().is_none_or(|body| body.fixed);
     let is_near = |eye: Position| {
         (origin - eye).length() <= facts.settings.muzzle_tolerance
             && facts.level.cast_ray(eye, origin - eye, Layers::SHOTS).is_none()
+            && !facts
+                .state
+                .colliders_across(facts.level, eye, origin - eye, Layers::SHOTS)
+                .any(is_wall)
     };
     // The click's frame was drawn between these two ticks, and there may be a teleport between.
     let drawn =

@@ -30,7 +30,9 @@ fn read_message(reader: &mut Reader<'_>, types: &[MessageType]) -> Decoded<Messa
 /// Ticks are written as their distance from `now`.
 pub(super) fn write_event(writer: &mut Writer<'_>, rules: &Rules, now: Tick, event: &Event) {
     writer.signed(event.tick - now);
-    writer.signed(event.cause_tick - event.tick);
+    if writer.flag(event.commanded) {
+        writer.signed(event.cause_tick - event.tick);
+    }
     writer.small(event.ordinal.into());
     writer.bits(event.source.to_bits(), u32::BITS);
     writer.bits(PlayerId::to_word(event.owner) as u32, OWNER_BITS);
@@ -39,9 +41,11 @@ pub(super) fn write_event(writer: &mut Writer<'_>, rules: &Rules, now: Tick, eve
 
 pub(super) fn read_event(reader: &mut Reader<'_>, rules: &Rules, now: Tick) -> Decoded<Event> {
     let tick = now + reader.signed()?;
+    let commanded = reader.flag()?;
     Ok(Event {
         tick,
-        cause_tick: tick + reader.signed()?,
+        commanded,
+        cause_tick: if commanded { tick + reader.signed()? } else { tick },
         ordinal: reader.count(u16::MAX.into())? as u16,
         source: EntityId(reader.bits(u32::BITS)?),
         owner: PlayerId::from_word(reader.bits(OWNER_BITS)? as i32),

@@ -62,6 +62,7 @@ pub struct World<'a> {
     /// The tick that ids, dice and events are derived from: while a command is handled, the one
     /// that it was meant for, so that a late command still matches its prediction.
     pub(crate) cause_tick: Tick,
+    pub(crate) in_command: bool,
 }
 
 impl Deref for World<'_> {
@@ -228,13 +229,13 @@ impl<'a> World<'a> {
                 && earlier.get::<T>().is_some()
         });
         let ordinal = twins.count() as u16;
-        self.emit_as(source, self.cause_tick, ordinal, event);
+        self.emit_as(source, self.in_command.then_some(self.cause_tick), ordinal, event);
     }
 
     pub(crate) fn emit_as<T: Fields>(
         &mut self,
         source: EntityId,
-        cause_tick: Tick,
+        command: Option<Tick>,
         ordinal: u16,
         event: &T,
     ) {
@@ -242,7 +243,9 @@ impl<'a> World<'a> {
             panic!("{} was emitted, but is not registered as an event", T::NAME);
         };
         let owner = self.entity(source).and_then(|entity| entity.owner());
-        self.events.push(Event { tick: self.tick, cause_tick, ordinal, source, owner, message });
+        let (tick, cause_tick, commanded) =
+            (self.tick, command.unwrap_or(self.tick), command.is_some());
+        self.events.push(Event { tick, cause_tick, commanded, ordinal, source, owner, message });
     }
 
     pub(crate) fn scope(&self) -> Scope {

@@ -56,6 +56,8 @@ impl Message {
 pub struct Event {
     pub(crate) tick: Tick,
     pub(crate) cause_tick: Tick,
+    /// Whether a command is behind it. If not, a replay may move it to another tick.
+    pub(crate) commanded: bool,
     /// Tells apart events of one type, source and cause.
     pub(crate) ordinal: u16,
     pub(crate) source: EntityId,
@@ -101,8 +103,8 @@ impl Event {
             .iter()
             .zip(self.message.words)
             .filter(|(slot, _)| slot.meaning == Meaning::Entity && slot.audience == Audience::All);
-        let identity =
-            [self.message.index.into(), self.source.0, self.cause_tick.0, self.ordinal.into()];
+        let command = if self.commanded { self.cause_tick.0 } else { 0 };
+        let identity = [self.message.index.into(), self.source.0, command, self.ordinal.into()];
         let words = identity.into_iter().chain(named.map(|(_, word)| word as u32));
         EventKey(words.fold(0, |hash, word| mix(hash, word.into())))
     }

@@ -92,6 +92,11 @@ impl Rules {
         f64::from(ticks) / f64::from(self.settings.tick_rate)
     }
 
+    /// The most ticks between the two snapshots of a picture.
+    pub(crate) fn picture_span(&self) -> i32 {
+        self.ticks(PICTURE_SPAN)
+    }
+
     /// How many ticks back a tick may read.
     pub(crate) fn history_window(&self) -> i32 {
         self.ticks(self.settings.rewind_cap + PICTURE_SPAN)

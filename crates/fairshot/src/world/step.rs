@@ -39,6 +39,7 @@ impl Simulation {
         state.tick = state.tick + 1;
         let world = &mut World {
             cause_tick: state.tick,
+            in_command: false,
             state,
             history,
             level: &self.level,
@@ -131,7 +132,7 @@ fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
         if world.entity(player.entity()).is_none() {
             continue;
         }
-        world.cause_tick = command.tick;
+        (world.cause_tick, world.in_command) = (command.tick, true);
         match &command.action {
             Action::Game(message) => {
                 world.rules.hooks.iter().for_each(|hooks| hooks.command(world, player, message));
@@ -139,6 +140,6 @@ fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
             action => combat.handle_weapon(world, player, action),
         }
     }
-    world.cause_tick = world.tick;
+    (world.cause_tick, world.in_command) = (world.tick, false);
     combat.finish_launches(world);
 }

@@ -138,6 +138,10 @@ impl Match {
             ticks: state.tick().0,
             state_hash: format!("{:016x}", state.hash()),
             desyncs: participants.iter().map(|it| it.desyncs).sum(),
+            never_played: participants
+                .iter()
+                .filter(|it| it.client.view().viewpoint(it.player).is_none())
+                .count(),
             late_inputs: self.late_inputs() - self.late_while_warming_up,
             deepest_in_wall_m: self.cover.deepest_in_wall,
             fastest_crate_m_s: self.fastest_crate,

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use fairshot::bodies::Body;
 use fairshot::combat::Impact;
 use fairshot::geometry::Layers;
 use fairshot::level::Level;
 use fairshot::math::{Position, Vec3, max};
 use fairshot::motion::Character;
-use fairshot::world::{EntityId, Event, State};
+use fairshot::world::{Entity, EntityId, Event, State};
 
 use super::{Cover, Percentiles};
 
@@ -22,14 +23,16 @@ struct Stance {
 }
 
 impl Stance {
-    /// Whether the level hides its head, its feet, its middle and both its sides from `muzzle`.
-    fn is_hidden(&self, muzzle: Position, level: &Level) -> bool {
+    /// Whether the level or fixed props hide its head, its feet, its middle and both its sides from `muzzle`.
+    fn is_hidden(&self, muzzle: Position, state: &State, level: &Level) -> bool {
         let line = self.centre - muzzle;
         let side = line.cross(Vec3::Y).normalized().unwrap_or(Vec3::X) * (0.9 * self.radius);
         let up = Vec3::Y * (0.95 * self.half_height);
-        [Vec3::ZERO, up, -up, side, -side]
-            .iter()
-            .all(|at| level.cast_ray(muzzle, line + *at, Layers::SHOTS).is_some())
+        let is_fixed = |prop: Entity<'_>| prop.get::<Body>().is_none_or(|body| body.fixed);
+        [Vec3::ZERO, up, -up, side, -side].map(|at| line + at).into_iter().all(|ray| {
+            level.cast_ray(muzzle, ray, Layers::SHOTS).is_some()
+                || state.colliders_across(level, muzzle, ray, Layers::SHOTS).any(is_fixed)
+        })
     }
 }
 
@@ -50,8 +53,10 @@ impl CoverLog {
                 continue;
             };
             self.hits += 1;
-            let ticks =
-                path.iter().take_while(|stance| stance.is_hidden(impact.origin, level)).count();
+            let ticks = path
+                .iter()
+                .take_while(|stance| stance.is_hidden(impact.origin, state, level))
+                .count();
             // One who was hidden all along was hit by a lob, or where these few rays do not look.
             if ticks > 0 && ticks < path.len() {
                 self.in_cover_ms.push(ticks as f32 * rules.tick_seconds() * 1000.0);

@@ -19,6 +19,8 @@ pub struct Summary {
     pub state_hash: String,
     /// Snapshots that a client decoded to other values than the server holds.
     pub desyncs: u64,
+    /// Clients that never heard enough from the server to play.
+    pub never_played: usize,
     /// Inputs that missed their tick, after the first two seconds.
     pub late_inputs: u64,
     /// The deepest that a character ever was in the level, in metres.

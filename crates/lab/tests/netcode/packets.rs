@@ -84,3 +84,27 @@ fn packet_of_another_version_or_from_an_empty_seat_is_named_as_such() {
         Err(PacketError::UnknownPlayer)
     );
 }
+
+#[test]
+fn client_has_control_again_a_few_seconds_after_the_server_stalls_for_a_minute() {
+    let (level, mut rules) = (Arc::new(Level::arena()), Rules::builder(Settings::default()));
+    Deathmatch::default().install(&mut rules);
+    let rules = rules.build().unwrap();
+    let mut server = Server::new(level.clone(), &rules, Default::default());
+    let mut client = Client::new(level, &rules, Default::default());
+    let player = server.join().unwrap();
+    let mut controls = Controls::default();
+    for frame in 0..6700 {
+        let now = Duration::from_millis(10 * frame);
+        controls.aim = Aim::from_radians(if frame < 6690 { 0.0 } else { 1.0 }, 0.0);
+        client.update(now, &controls);
+        let Some(packet) = client.poll_packet(now).filter(|_| !(200..6200).contains(&frame)) else {
+            continue;
+        };
+        server.handle_packet(now, player, packet).unwrap();
+        while server.poll_tick(now) {
+            server.poll_packet().map(|(_, packet)| client.handle_packet(now, packet));
+        }
+    }
+    assert_eq!(server.state().viewpoint(player).unwrap().get(), Some(controls));
+}

@@ -1,9 +1,10 @@
 //! What a correction looks like.
 
 use fairshot::client::{Notice, Tier};
+use fairshot::level::Trigger;
 use fairshot::math::{Angle, Position, Quat, Vec3, max};
 use fairshot::schema::Fields;
-use fairshot::world::{EntityId, Hooks, Message, PlayerId, Transform, World};
+use fairshot::world::{EntityId, Hooks, Message, PlayerId, Transform, Warped, World};
 use fairshot_lab::{Happening, Link};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -171,4 +172,22 @@ fn race_for_one_crate(slide: bool) -> f32 {
 fn racer_is_never_drawn_2_cm_into_the_crate_or_a_wall_and_is_with_sliding_off() {
     let (sliding, not_sliding) = (race_for_one_crate(true), race_for_one_crate(false));
     assert!(sliding < 0.02 && not_sliding > 0.05, "{sliding} m and {not_sliding} m");
+}
+
+#[test]
+fn event_that_a_correction_moves_by_a_tick_or_two_is_still_told_once() {
+    for shift in [-0.15, 0.15] {
+        let mut plan = Plan::floor_with(&[[0.0; 3]]);
+        let exit = Trigger::Teleport { feet: Position::new(50.0, 0.0, 0.0), yaw: Angle::ZERO };
+        plan.level.trigger(Position::new(5.0, 0.0, 0.0), Vec3::splat(0.5), exit);
+        let mut stage = start(plan);
+        stage.steer(0, walk(Vec3::X));
+        while stage.drawn_feet(0, 0).metres()[0] < 3.6 {
+            stage.frame(0);
+        }
+        let target = Some(stage.body(0));
+        stage.client(0).send(&Nudge { target, shift: Vec3::X * shift, turn: Angle::ZERO });
+        stage.run(1.0);
+        assert_eq!(stage.told::<Warped>(0), ["predicted", "confirmed"]);
+    }
 }

@@ -134,3 +134,43 @@ fn claim_that_moves_cover_at_all_or_a_crate_far_is_overruled() {
         assert_eq!(refusals(&stage).contains(&(Reason::Prop, true)), !believed);
     }
 }
+
+#[test]
+fn backdated_shots_are_no_way_to_fire_a_burst() {
+    let mut stage = duel().armed("[gun]\nrate = 16").start();
+    for ticks in [12, 8, 4, 0] {
+        let aim = stage.aim_at(stage.drawn_head(1));
+        stage.client(0).forge(aim, Forgery::Backdated(ticks));
+    }
+    stage.run(1.0);
+    assert_eq!(refusals(&stage), [(Reason::NamedTime, false); 3]);
+    assert_eq!(stage.server_events::<Fired>().len(), 1);
+}
+
+#[test]
+fn muzzle_through_a_piece_of_cover_is_replaced_too() {
+    let mut stage = duel().with(Prop::Cover(999.0), [0.0, 1.5, -0.65]).start();
+    forge(&mut stage, Forgery::Muzzle(Vec3::Z * -0.95), 1.0);
+    assert_eq!(refusals(&stage), [(Reason::Muzzle, true)]);
+    assert_eq!(stage.health(1), 100.0);
+}
+
+#[test]
+fn claim_on_a_resting_crate_far_away_gets_no_leeway() {
+    let post = Prop::Body(Model::cuboid(Vec3::new(0.3, 1.0, 0.3), 50.0).unwrap());
+    let mut stage = Plan::duel(60.0).armed(WEAPONS).with(post, [0.0, 1.0, -50.0]).start();
+    let prop = stage.prop_at([0.0; 3]);
+    forge(&mut stage, Forgery::Prop(prop, Vec3::X * 0.4), 1.0);
+    assert_eq!((refusals(&stage), stage.health(1)), (vec![(Reason::Prop, true)], 100.0));
+}
+
+#[test]
+fn player_on_a_link_slower_than_prediction_reaches_can_still_fire() {
+    let mut plan = duel();
+    plan.link = Link::with_rtt_ms(1000.0);
+    let mut stage = plan.start();
+    stage.run(2.0);
+    stage.fire_at(stage.drawn_head(1));
+    stage.run(2.0);
+    assert!(stage.health(1) < 100.0);
+}

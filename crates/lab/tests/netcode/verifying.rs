@@ -8,7 +8,7 @@ use fairshot::deathmatch::Deathmatch;
 use fairshot::level::Level;
 use fairshot::math::Vec3;
 use fairshot::motion::Character;
-use fairshot::schema::Fields;
+use fairshot::schema::{Audience, Fields};
 use fairshot::verify::{Mismatch, Verifier};
 use fairshot::world::{EntityId, Hooks, Kind, Rules, Settings, Tick, World};
 use fairshot_lab::{Happening, Link, Match, MatchSettings, Scene, Session};
@@ -93,4 +93,29 @@ fn every_built_in_scene_replays_from_wire_bytes() {
             assert_eq!(verifier.check(contest.server()), Ok(()), "{scene}");
         }
     }
+}
+
+/// Reports a count of its own calls, and leaves the state alone.
+#[derive(Default)]
+struct Forecast(AtomicU16);
+
+impl Hooks for Forecast {
+    fn end_tick(&self, world: &mut World<'_>) {
+        world.emit(
+            EntityId::MATCH,
+            &Weather { gust: self.0.fetch_add(1, Ordering::Relaxed).into() },
+        );
+    }
+}
+
+#[test]
+fn event_that_differs_is_named_too() {
+    let mut rules = Rules::builder(Settings::default());
+    rules.event::<Weather>(Audience::All).hooks(Forecast::default());
+    let mut session =
+        Session::new(Arc::new(Level::arena()), &rules.build().unwrap(), Default::default(), 1);
+    let mut verifier = Verifier::new(&session.server, 10);
+    session.advance();
+    let Mismatch { field, expected, actual, .. } = verifier.check(&session.server).unwrap_err();
+    assert_eq!((field.as_str(), expected, actual), ("Weather.gust", 0.0, 1.0));
 }

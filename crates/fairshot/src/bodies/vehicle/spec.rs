@@ -27,7 +27,7 @@ impl Wheel {
 pub struct Seat {
     /// The rider's feet, in the vehicle's frame.
     pub feet: Vec3,
-    /// The name of a weapon that the rider fires in place of their own.
+    /// The name of a weapon that the rider fires in place of their own. Its reserve must be endless.
     pub weapon: Option<String>,
 }
 
@@ -136,10 +136,13 @@ impl VehicleSpec {
             within(&format!("a vehicle's {name}"), value, range)
         })?;
         let mut names = self.seats.iter().filter_map(|seat| seat.weapon.as_deref());
-        match names.find(|name| weapons.find(name).is_none()) {
-            Some(name) => {
-                Err(SchemaError(format!("a seat fires \"{name}\", which is not among the weapons")))
-            }
+        let is_endless = |name: &str| {
+            weapons.find(name).and_then(|id| weapons.get(id)).is_some_and(|it| it.reserve.is_none())
+        };
+        match names.find(|name| !is_endless(name)) {
+            Some(name) => Err(SchemaError(format!(
+                "a seat fires \"{name}\", which is not among the weapons with an endless reserve"
+            ))),
             None => Ok(()),
         }
     }
