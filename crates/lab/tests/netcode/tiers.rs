@@ -1,5 +1,6 @@
 //! What a correction looks like.
 
+use fairshot::bodies::Model;
 use fairshot::client::{Notice, Tier};
 use fairshot::level::Trigger;
 use fairshot::math::{Angle, Position, Quat, Vec3, max};
@@ -9,7 +10,7 @@ use fairshot_lab::{Happening, Link};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::stage::{Plan, Stage, a_crate, walk};
+use crate::stage::{Plan, Prop, Stage, a_crate, walk};
 
 /// A command that moves something on the server alone, with no teleport to excuse it.
 #[derive(Fields)]
@@ -102,10 +103,15 @@ fn near_crates_place_and_turn_are_eased_too() {
 }
 
 #[test]
-fn medium_error_slides_round_a_wall_and_goes_through_it_with_sliding_off() {
-    for slide in [true, false] {
+fn medium_error_stays_out_of_a_wall_or_a_prop_and_goes_through_with_sliding_off() {
+    for (slide, is_prop) in [(true, false), (true, true), (false, false), (false, true)] {
         let mut plan = Plan::floor_with(&[[0.0; 3]]);
-        plan.level.cuboid(Position::new(0.6, 0.0, 0.0), Vec3::new(0.1, 3.0, 5.0));
+        let size = Vec3::new(0.1, 1.0, 5.0);
+        if is_prop {
+            plan = plan.with(Prop::Body(Model::cuboid(size, 500.0).unwrap()), [0.6, 1.0, 0.0]);
+        } else {
+            plan.level.cuboid(Position::new(0.6, 1.0, 0.0), size);
+        }
         plan.client.smoothing.slide = slide;
         let mut stage = start(plan);
         let body = stage.body(0);
