@@ -1,6 +1,7 @@
 //! Rigid bodies among themselves and against the level.
 
 mod depot;
+mod yard;
 
 use depot::{Depot, assert_near, at, cube, floor, sleepless, turn, void};
 use fairshot::bodies::{Body, Collider, Lost, Model, Shape};

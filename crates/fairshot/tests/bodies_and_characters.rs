@@ -1,13 +1,15 @@
 //! Characters that push bodies, stand on them and are pushed by them.
 
 mod depot;
+mod yard;
 
-use depot::{Depot, assert_near, at, cube, floor, turn, walk};
+use depot::{Depot, assert_near, at, cube, floor, turn};
 use fairshot::bodies::{Collider, Model};
 use fairshot::math::{Position, Quat, Vec3, max, min};
 use fairshot::world::{Controls, Record};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
+use yard::walk;
 
 #[test]
 fn lone_push_is_smooth() {

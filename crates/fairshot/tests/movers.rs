@@ -1,13 +1,15 @@
 //! Lifts, doors and platforms.
 
 mod depot;
+mod yard;
 
-use depot::{Depot, assert_near, at, cube, floor, walk};
+use depot::{Depot, assert_near, at, cube, floor};
 use fairshot::bodies::VehicleSpec;
 use fairshot::geometry::Layers;
 use fairshot::level::{Cue, Level, LevelBuilder, Route};
 use fairshot::math::{Position, Vec3, max};
 use fairshot::world::{Controls, EntityId, Kind, Settings};
+use yard::walk;
 
 fn start(level: &mut LevelBuilder) -> (Depot, EntityId) {
     let mut depot = Depot::new(level, &[cube(20.0), VehicleSpec::car().into()]);

@@ -1,14 +1,16 @@
 //! Driving, riding and ramming.
 
 mod depot;
+mod yard;
 
-use depot::{Depot, assert_near, at, cube, floor, player, turn, void};
+use depot::{Depot, assert_near, at, cube, floor, turn, void};
 use fairshot::bodies::{Model, Vehicle, VehicleSpec};
 use fairshot::combat::Cause;
 use fairshot::level::LevelBuilder;
 use fairshot::math::{Position, Quat, Vec3};
 use fairshot::motion::Character;
 use fairshot::world::{Controls, EntityId, Rules, Settings};
+use yard::player;
 
 const CAR: usize = 0;
 const TANK: usize = 1;

@@ -1,6 +1,7 @@
 //! Driving and sliding over a real triangle mesh.
 
 mod depot;
+mod yard;
 
 use depot::{Depot, at, cube, turn};
 use fairshot::bodies::{Body, Vehicle, VehicleSpec};

@@ -20,6 +20,11 @@ impl Position {
         Self([x, y, z].map(|metres| (metres * f64::from(Self::STEPS_PER_METRE)).round() as i32))
     }
 
+    #[inline]
+    fn in_steps(offset: Vec3) -> Vec3 {
+        offset * Self::STEPS_PER_METRE
+    }
+
     /// The exact coordinates, in metres.
     pub fn metres(self) -> [f64; 3] {
         self.0.map(|steps| f64::from(steps) / f64::from(Self::STEPS_PER_METRE))
@@ -47,7 +52,7 @@ impl Add<Vec3> for Position {
 
     #[inline]
     fn add(self, offset: Vec3) -> Self {
-        let steps = offset * Self::STEPS_PER_METRE;
+        let steps = Self::in_steps(offset);
         let [x, y, z] = self.0;
         Self([
             x.saturating_add(round(steps.x)),

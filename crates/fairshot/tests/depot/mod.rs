@@ -7,12 +7,14 @@ use fairshot::bodies::{Body, Model, ModelId};
 use fairshot::combat::Damage;
 use fairshot::geometry::Layers;
 use fairshot::level::{Level, LevelBuilder};
-use fairshot::math::{Aim, Angle, Position, Quat, Vec3};
+use fairshot::math::{Angle, Position, Quat, Vec3};
 use fairshot::motion::Character;
 use fairshot::world::{
-    Controls, EntityId, Event, History, Hooks, Kind, KindSpec, Player, PlayerId, Record, Rules,
-    Settings, Simulation, State, Tick, World,
+    Controls, EntityId, Event, History, Hooks, Kind, KindSpec, Player, Record, Rules, Settings,
+    Simulation, State, Tick, World,
 };
+
+use crate::yard::player;
 
 type Deed = Box<dyn FnOnce(&mut World<'_>) + Send>;
 
@@ -95,17 +97,6 @@ pub fn sleepless() -> Settings {
     let mut settings = Settings::default();
     settings.body_sleep = false;
     settings
-}
-
-pub fn player(index: usize) -> PlayerId {
-    PlayerId::new(index).unwrap()
-}
-
-/// Controls that walk along `direction`.
-pub fn walk(direction: Vec3) -> Controls {
-    let mut controls = Controls::default();
-    (controls.forward, controls.aim) = (1.0, Aim::along(direction));
-    controls
 }
 
 impl Depot {

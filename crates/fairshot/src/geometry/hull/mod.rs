@@ -146,7 +146,7 @@ impl Hull {
 
     /// Its faces cut into triangles, anticlockwise from outside.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.loops.iter().flat_map(move |face| {
+        self.faces().flat_map(move |Face { vertices: face, .. }| {
             face[1..].windows(2).map(move |far| [face[0], far[0], far[1]].map(|at| self.vertex(at)))
         })
     }
