@@ -87,7 +87,7 @@ fn parked_car_holds_on_a_slope_and_against_a_pusher() {
 
     let (mut depot, car) = with_car(&mut floor());
     depot.join(at(0.0, 0.0, 2.5));
-    depot.steer(0, depot::walk(-Vec3::Z));
+    depot.steer(0, yard::walk(-Vec3::Z));
     depot.run(5.0);
     assert_near(depot.place(car), Vec3::Y * RIDE_HEIGHT, 0.05);
 }
@@ -212,7 +212,7 @@ fn ram_knocks_a_character_down_and_hurts_it_once_in_the_drivers_name() {
 fn slow_car_and_running_into_a_parked_one_hurt_nobody() {
     let (mut depot, car) = with_car(&mut floor());
     let victim = depot.join(at(0.0, 0.0, -6.0));
-    let mut sprint = depot::walk(Vec3::Z);
+    let mut sprint = yard::walk(Vec3::Z);
     sprint.sprint = true;
     depot.steer(0, sprint);
     depot.run(1.0);

@@ -73,7 +73,7 @@ impl Match {
 
         let mut random = Pcg32::seed_from_u64(settings.seed);
         let mut session = Session::new(ground.level.clone(), &rules, server, random.random());
-        let mut behaviours = settings.scene.keys.behaviours.iter().copied().cycle();
+        let mut behaviours = settings.scene.keys.behaviours.iter().map(|choice| choice.0).cycle();
         let mut bots = Vec::new();
         while let Some(participant) = session.join(settings.link, client.clone()) {
             participant.frame_rate = FRAME_RATES[bots.len() % FRAME_RATES.len()];

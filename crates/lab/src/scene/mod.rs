@@ -1,7 +1,7 @@
 //! Scene files: who plays, with what, and where. `docs/lab.md` lists the keys.
 
-mod numbers;
 mod props;
+mod values;
 mod yard;
 
 use std::io::Read;
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use fairshot::level::Level;
 use fairshot::math::{Angle, Vec3};
 use fairshot::world::MAX_PLAYERS;
-use numbers::{Count, Number, Triple};
 use serde::Deserialize;
+use values::{Choice, Count, Number, Triple};
 use yard::Yard;
 
 use crate::bots::Behaviour;
@@ -36,7 +36,7 @@ pub(crate) struct Keys {
     pub players: Option<Count<1, MAX_PLAYERS>>,
     pub seconds: Option<Number<1, 86_400>>,
     pub weapons: Vec<toml::Spanned<String>>,
-    pub behaviours: Vec<Behaviour>,
+    pub behaviours: Vec<Choice<Behaviour>>,
     pub teams: Count<0, 255>,
     pub friendly_fire: bool,
     pub home_spawns: bool,

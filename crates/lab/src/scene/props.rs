@@ -7,7 +7,7 @@ use fairshot::schema::Fields;
 use fairshot::world::{EntityId, Hooks, Kind, KindSpec, Pose, RulesBuilder, World};
 use serde::Deserialize;
 
-use super::numbers::{Count, Number, Place, Triple};
+use super::values::{Choice, Count, Number, Place, Triple};
 use super::{Scene, on_circle};
 use crate::LabError;
 use crate::bots::steering_towards;
@@ -50,7 +50,7 @@ enum VehicleModel {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct Vehicles {
-    model: VehicleModel,
+    model: Choice<VehicleModel>,
     at: Place,
     count: Option<Count<1, 256>>,
     ring: Number<0, 4000>,
@@ -194,7 +194,7 @@ impl Props {
         rules: &mut RulesBuilder,
         centre: Position,
     ) -> Result<(), String> {
-        let model = rules.model(match vehicles.model {
+        let model = rules.model(match vehicles.model.0 {
             VehicleModel::Car => VehicleSpec::car(),
             VehicleModel::Tank => VehicleSpec::tank(),
         });

@@ -4,8 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Deserialize;
 
-use super::numbers::{Count, Number, Place, Triple};
 use super::on_circle;
+use super::values::{Count, Number, Place, Triple};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

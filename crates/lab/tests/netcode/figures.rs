@@ -192,3 +192,15 @@ fn every_tick_of_the_physical_scenes_replays_for_60_ticks_from_wire_bytes() {
         }
     }
 }
+
+#[test]
+fn scene_typed_in_other_letter_case_is_the_same_match() {
+    let hash =
+        |text: &str| play(&MatchSettings::new(Scene::parse(text, "test").unwrap())).state_hash;
+    let values =
+        ["weapons = ['rifle']", "behaviours = ['drive']", "vehicles = [{ model = 'tank' }]"];
+    let text = format!("players = 2\nseconds = 2\n{}", values.join("\n"));
+    let shouted = text.replace("rifle", "Rifle").replace("drive", "DRIVE").replace("tank", "Tank");
+    assert_eq!(hash(&shouted), hash(&text));
+    assert_ne!(hash(&text.replace("tank", "car")), hash(&text));
+}

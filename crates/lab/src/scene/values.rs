@@ -1,7 +1,8 @@
-//! Numbers that are checked as they are parsed, so that a refusal has its line.
+//! Values that are checked as they are parsed, so that a refusal has its line.
 
 use fairshot::math::Vec3;
-use serde::Deserialize;
+use serde::de::value::StringDeserializer;
+use serde::{Deserialize, Deserializer};
 
 use crate::error::within;
 
@@ -54,3 +55,13 @@ impl<const LOW: i32, const HIGH: i32> Triple<LOW, HIGH> {
 }
 
 pub(super) type Place = Triple<-8000, 8000>;
+
+/// One of an enum's lower-case names, typed in any letter case.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Choice<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Choice<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        T::deserialize(StringDeserializer::new(String::deserialize(from)?.to_lowercase())).map(Self)
+    }
+}
