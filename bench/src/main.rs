@@ -1,5 +1,6 @@
 //! Times Fairshot beside Rapier and Parry: the same work, on one thread, in one run.
 
+mod brawl;
 mod crowd;
 mod game;
 mod harness;
@@ -17,6 +18,7 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use fairshot::level::Level;
 
+use crate::brawl::causes::Causes;
 use crate::harness::Outcome;
 
 /// Times Fairshot beside Rapier and Parry.
@@ -33,6 +35,9 @@ struct Options {
     /// Run only this workload; repeat it for more
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(workload_names()))]
     only: Vec<String>,
+    /// Instead of the workloads, measure why rollback fails on a general engine
+    #[arg(long, conflicts_with_all = ["map", "only"])]
+    causes: bool,
 }
 
 impl Options {
@@ -55,7 +60,7 @@ fn workloads() -> Vec<(&'static str, Run)> {
 }
 
 fn workload_names() -> impl Iterator<Item = &'static str> {
-    workloads().into_iter().map(|(name, _)| name)
+    workloads().into_iter().map(|(name, _)| name).chain(brawl::WORKLOADS.map(|(name, _)| name))
 }
 
 fn main() -> ExitCode {
@@ -72,7 +77,15 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     if cfg!(debug_assertions) {
         eprintln!("warning: these times mean nothing without --release");
     }
+    if options.causes {
+        let causes = Causes::measure()?;
+        let text = if options.json { causes.json() } else { causes.table() };
+        writeln!(std::io::stdout(), "{text}")?;
+        return Ok(causes.check()?);
+    }
     let mut outcomes = run_workloads(options)?;
+    // The brawl has an arena of its own, so it runs once whatever the levels.
+    outcomes.extend(brawl::time(|name| options.wants(name))?);
     // The headline tick is the crowd's, on the first level.
     let tick = outcomes.iter().find(|outcome| options.json && outcome.name == "crowd_tick");
     outcomes.extend(tick.cloned().map(|tick| Outcome { name: "tick".to_owned(), ..tick }));

@@ -30,7 +30,7 @@ pub fn json(outcomes: &[Outcome]) -> String {
     format!("{:#}", outcomes.iter().map(entry).collect::<Value>())
 }
 
-fn time(nanoseconds: f64) -> String {
+pub fn time(nanoseconds: f64) -> String {
     match nanoseconds {
         ..1e3 => format!("{nanoseconds:.0} ns"),
         ..1e6 => format!("{:.2} µs", nanoseconds / 1e3),
