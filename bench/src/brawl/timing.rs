@@ -21,15 +21,13 @@ pub enum Job {
 }
 
 impl Job {
-    /// Saves and restores timed together, since one of Fairshot's is too short for the clock.
-    const REPEATS: usize = 16;
-
-    /// How many parts it has, and how many times each does what is reported.
+    /// How many parts it has, and how many times they do what is reported. No part is longer
+    /// than a tick and a restore, so that few are interrupted.
     fn size(self) -> (usize, usize) {
         match self {
-            Self::Tick => (POINTS, SPACING),
-            Self::Rollback { points, .. } => (points, 1),
-            Self::SaveRestore => (1, Self::REPEATS),
+            Self::Tick => (POINTS * SPACING, POINTS * SPACING),
+            Self::Rollback { ticks, points } => (points * ticks, points),
+            Self::SaveRestore => (16, 16),
         }
     }
 
@@ -51,16 +49,18 @@ impl Job {
                 if part == 0 {
                     engine.restore(&saved[0]);
                 }
-                engine.run(SPACING);
+                engine.tick();
             }
             Self::Rollback { ticks, points } => {
-                engine.restore(&saved[part * POINTS / points]);
-                engine.run(ticks);
+                if part % ticks == 0 {
+                    engine.restore(&saved[part / ticks * POINTS / points]);
+                }
+                engine.tick();
             }
-            Self::SaveRestore => (0..Self::REPEATS).for_each(|_| {
+            Self::SaveRestore => {
                 engine.save_over(black_box(&mut spare));
                 engine.restore(black_box(&spare));
-            }),
+            }
         })
     }
 
@@ -68,7 +68,7 @@ impl Job {
     pub(super) fn race(self, contenders: &mut [Contender]) -> Vec<f64> {
         let (parts, repeats) = self.size();
         let times = race(parts, contenders);
-        times.iter().map(|time| time.as_nanos() as f64 / (parts * repeats) as f64).collect()
+        times.iter().map(|time| time.as_nanos() as f64 / repeats as f64).collect()
     }
 }
 
