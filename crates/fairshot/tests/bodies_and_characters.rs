@@ -224,7 +224,7 @@ fn ten_ticks_of_guessed_neighbours_seldom_move_a_player_by_ten_centimetres() {
             (start % 16, past[start].clone(), depot.history.clone());
         let (id, mut record) = (depot.people[index], Record::default());
         for truth in &past[start + 1..] {
-            record.set_controls(depot::player(index), &truth.get(id).unwrap());
+            record.set_controls(yard::player(index), &truth.get(id).unwrap());
             depot.simulation.step(&mut state, &mut history, &record);
         }
         errors.push(
