@@ -10,7 +10,7 @@ const CROUCH_STEP: f32 = 1.0 / 256.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
 #[non_exhaustive]
 pub struct Character {
-    /// In metres a second. Being pushed by a crowd does not change it.
+    /// In metres a second. A crowd can take from it, but never adds to it.
     #[field(range = -256.0..=256.0, interpolate)]
     pub velocity: Vec3,
     /// From 0, standing, to 1.

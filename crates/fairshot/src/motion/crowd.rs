@@ -1,32 +1,27 @@
 //! Characters as horizontal discs that are relaxed apart by position.
 
-use super::tolerance::{CROWD_DRAG, CROWD_MARGIN, CROWD_PASSES};
+use super::neighbours::Neighbours;
+use super::tolerance::{CROWD_MARGIN, CROWD_PASSES};
 use super::walker::Walker;
-use crate::math::{Angle, Position, Vec3, max, mix, round};
+use crate::math::{Angle, Position, Vec3, max, min, mix};
 use crate::world::Rules;
-
-/// Ends a chain of discs.
-const NONE: u32 = u32::MAX;
 
 struct Disc {
     /// Where its step would take its feet.
     goal: Position,
-    step: Vec3,
     radius: f32,
     height: f32,
     mass: f32,
-    cell: [i32; 2],
-    /// The disc before it in its bucket of the grid.
-    next: u32,
+    /// The wave after the last one that it has a pair in.
+    free_from: u32,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Pair {
-    first: usize,
-    second: usize,
-    /// From the first's goal to the second's.
-    offset: Vec3,
-    /// The second's step less the first's.
-    passing: Vec3,
+    first: u32,
+    second: u32,
+    /// From the first's goal to the second's, in X and Z.
+    offset: [f32; 2],
     touching: f32,
     /// The part of an overlap that the first gives way by.
     share: f32,
@@ -35,111 +30,126 @@ struct Pair {
 #[derive(Default)]
 pub(super) struct Crowd {
     discs: Vec<Disc>,
-    buckets: Vec<u32>,
+    neighbours: Neighbours,
+    /// In order of id, each with its wave.
+    found: Vec<(Pair, u32)>,
+    wave_starts: Vec<u32>,
+    /// In order of wave.
     pairs: Vec<Pair>,
-    pushes: Vec<Vec3>,
+    pushes: Vec<[f32; 2]>,
 }
 
 impl Crowd {
     /// Sets each walker's push.
     pub fn relax(&mut self, walkers: &mut [Walker], rules: &Rules) {
         self.find_pairs(walkers, rules);
+        self.sort_into_waves();
         self.pushes.clear();
-        self.pushes.resize(walkers.len(), Vec3::ZERO);
+        self.pushes.resize(walkers.len(), [0.0; 2]);
         for _ in 0..CROWD_PASSES {
             self.pairs.iter().for_each(|pair| pair.separate(&mut self.pushes, walkers));
         }
-        walkers.iter_mut().zip(&self.pushes).for_each(|(walker, push)| walker.push = *push);
+        for (walker, &[x, z]) in walkers.iter_mut().zip(&self.pushes) {
+            walker.push = Vec3::new(x, 0.0, z);
+            hold_back(walker, rules.tick_seconds());
+        }
     }
 
-    /// The order of the pairs depends only on the ids and places of those in them, so a client
-    /// that holds part of the world solves its own crowd as the server does.
+    /// The order of the pairs depends only on the ids of those in them, so a client that holds
+    /// part of the world solves its own crowd as the server does.
     fn find_pairs(&mut self, walkers: &[Walker], rules: &Rules) {
         let widest =
             rules.settings().profiles.iter().fold(0.0, |widest, it| max(widest, it.radius));
-        let cell_steps = round((2.0 * widest + CROWD_MARGIN) * Position::STEPS_PER_METRE) + 1;
+        self.neighbours.reset(walkers.len(), 2.0 * widest + CROWD_MARGIN);
         self.discs.clear();
-        self.pairs.clear();
-        self.buckets.clear();
-        self.buckets.resize((4 * walkers.len()).next_power_of_two(), NONE);
+        self.found.clear();
 
-        for (index, walker) in walkers.iter().enumerate() {
-            let profile = rules.profile(&walker.character);
-            let goal = walker.feet() + walker.step;
-            let cell = [goal.0[0].div_euclid(cell_steps), goal.0[2].div_euclid(cell_steps)];
-            let bucket = self.bucket(cell);
-            let disc = Disc {
-                goal,
-                step: walker.step.flat(),
-                radius: profile.radius,
-                height: profile.height_at(walker.character.crouch),
-                mass: profile.mass,
-                cell,
-                next: self.buckets[bucket],
-            };
-            self.pair_with_earlier(&disc, index);
-            self.buckets[bucket] = index as u32;
+        for (second, walker) in walkers.iter().enumerate() {
+            let mut disc = Disc::of(walker, rules);
+            self.neighbours.add(second, disc.goal, |first| {
+                let other = &mut self.discs[first];
+                if let Some(pair) = Pair::of((first, other), (second, &disc)) {
+                    let wave = other.free_from.max(disc.free_from);
+                    (other.free_from, disc.free_from) = (wave + 1, wave + 1);
+                    self.found.push((pair, wave));
+                }
+            });
             self.discs.push(disc);
         }
     }
 
-    fn pair_with_earlier(&mut self, disc: &Disc, index: usize) {
-        for z in -1..=1 {
-            for x in -1..=1 {
-                let cell = [disc.cell[0] + x, disc.cell[1] + z];
-                let mut link = self.buckets[self.bucket(cell)] as usize;
-                while let Some(other) = self.discs.get(link) {
-                    if other.cell == cell {
-                        self.pairs.extend(Pair::of((link, other), (index, disc)));
-                    }
-                    link = other.next as usize;
-                }
-            }
+    /// No disc is in two pairs of one wave, so the processor can work on several pairs at once.
+    /// Each disc still meets its pairs in order of id, so the result is the same.
+    fn sort_into_waves(&mut self) {
+        let starts = &mut self.wave_starts;
+        starts.clear();
+        starts.resize(self.found.len(), 0);
+        self.found.iter().for_each(|&(_, wave)| starts[wave as usize] += 1);
+        let mut total = 0;
+        for start in starts.iter_mut().take_while(|size| **size > 0) {
+            (*start, total) = (total, total + *start);
+        }
+        self.pairs.resize(self.found.len(), Pair::default());
+        for &(pair, wave) in &self.found {
+            self.pairs[starts[wave as usize] as usize] = pair;
+            starts[wave as usize] += 1;
         }
     }
+}
 
-    fn bucket(&self, [x, z]: [i32; 2]) -> usize {
-        // An odd stride near the golden ratio spreads the rows of cells over the buckets.
-        x.wrapping_add(z.wrapping_mul(0x61c8_8647)) as usize & (self.buckets.len() - 1)
+impl Disc {
+    fn of(walker: &Walker, rules: &Rules) -> Self {
+        let profile = rules.profile(&walker.character);
+        Self {
+            goal: walker.feet() + walker.step,
+            radius: profile.radius,
+            height: profile.height_at(walker.character.crouch),
+            mass: profile.mass,
+            free_from: 0,
+        }
     }
 }
 
 impl Pair {
     fn of((first, a): (usize, &Disc), (second, b): (usize, &Disc)) -> Option<Self> {
-        let offset = b.goal - a.goal;
+        let Vec3 { x, y, z } = b.goal - a.goal;
         let touching = a.radius + b.radius;
         let range = touching + CROWD_MARGIN;
-        let near = offset.flat().length_squared() < range * range;
-        let level = offset.y < a.height && -offset.y < b.height;
-        (near && level).then(|| Self {
-            first,
-            second,
-            offset: offset.flat(),
-            passing: b.step - a.step,
+        (x * x + z * z < range * range && y < a.height && -y < b.height).then(|| Self {
+            first: first as u32,
+            second: second as u32,
+            offset: [x, z],
             touching,
             share: b.mass / (a.mass + b.mass),
         })
     }
 
-    fn separate(&self, pushes: &mut [Vec3], walkers: &[Walker]) {
-        let pushed = pushes[self.second] - pushes[self.first];
-        let offset = self.offset + pushed;
-        let squared = offset.length_squared();
-        if squared >= self.touching * self.touching {
-            return;
-        }
-        let distance = squared.sqrt();
+    #[inline]
+    fn separate(&self, pushes: &mut [[f32; 2]], walkers: &[Walker]) {
+        let (first, second) = (self.first as usize, self.second as usize);
+        let (a, b) = (pushes[first], pushes[second]);
+        let [x, z] = [0, 1].map(|axis| self.offset[axis] + (b[axis] - a[axis]));
+        let distance = (x * x + z * z).sqrt();
         // Closer than this, they may have passed through each other within the tick.
         let separation = if distance > 0.25 * self.touching {
-            let (normal, overlap) = (offset * (1.0 / distance), self.touching - distance);
-            let slip = (self.passing + pushed).along_plane(normal);
-            normal * overlap - (slip * CROWD_DRAG).limited(overlap)
+            let stretch = max(self.touching / distance - 1.0, 0.0);
+            [x * stretch, z * stretch]
         } else {
-            let apart = way_apart(&walkers[self.first], &walkers[self.second]);
-            apart * (self.touching - offset.dot(apart))
+            let apart = way_apart(&walkers[first], &walkers[second]);
+            let overlap = self.touching - (x * apart.x + z * apart.z);
+            [apart.x * overlap, apart.z * overlap]
         };
-        pushes[self.first] -= separation * self.share;
-        pushes[self.second] += separation * (1.0 - self.share);
+        pushes[first] = [0, 1].map(|axis| a[axis] - separation[axis] * self.share);
+        pushes[second] = [0, 1].map(|axis| b[axis] + separation[axis] * (1.0 - self.share));
+    }
+}
+
+/// Takes away as much of the velocity against a push as the push undoes, and never adds any.
+/// Otherwise the pace of a whole crowd would press on its middle.
+fn hold_back(Walker { push, character, .. }: &mut Walker, dt: f32) {
+    let against = -character.velocity.dot(*push);
+    if against > 0.0 {
+        character.velocity += *push * min(against / push.length_squared(), 1.0 / dt);
     }
 }
 

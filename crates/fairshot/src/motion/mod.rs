@@ -4,6 +4,7 @@ mod character;
 mod crowd;
 mod ground;
 mod mover;
+mod neighbours;
 mod planes;
 mod steering;
 mod tolerance;

@@ -42,10 +42,6 @@ pub(super) const SHEER: f32 = 0.02;
 /// neighbour matter further away.
 pub(super) const CROWD_PASSES: usize = 3;
 
-/// The share of two touching characters' slip past each other that each pass takes away. Discs
-/// with no grip squirt out of a crowd, and which one does depends on inputs that a client lacks.
-pub(super) const CROWD_DRAG: f32 = 0.07;
-
 /// The fastest that a crowd pushes, in metres a second, so that an overlap is never a launch.
 pub(super) const MAX_PUSH_SPEED: f32 = 12.0;
 
