@@ -137,9 +137,12 @@ impl Hooks for Referee {
     }
 
     fn end_tick(&self, world: &mut World<'_>) {
+        let now = world.tick();
+        let due = |vitals: Vitals| vitals.health <= 0.0 && now - vitals.respawn_at >= 0;
+        if !world.of_kind(self.soldier).any(|soldier| soldier.get().is_some_and(due)) {
+            return;
+        }
         world.for_each(self.soldier, |world, id| {
-            let due =
-                |vitals: Vitals| vitals.health <= 0.0 && world.tick() - vitals.respawn_at >= 0;
             if world.get(id).is_some_and(due) {
                 // By dice, and not by where enemies are, so that the owner can predict it.
                 let anywhere = world.dice(id, 0).below(u32::MAX) as usize;

@@ -299,6 +299,36 @@ fn characters_on_one_spot_come_apart_without_gaining_speed() {
 }
 
 #[test]
+fn jam_of_64_pressing_to_one_point_is_not_crushed() {
+    let start = |index: i32| [f64::from(index % 8) - 3.5, 0.0, f64::from(index / 8) - 3.5];
+    let mut yard = Yard::new(&mut floor_with(&Vec::from_iter((0..64).map(start))));
+    let mut deepest = 0.0;
+    for tick in 0..512 {
+        (0..64).for_each(|index| yard.steer(index, walk(-yard.feet(index).flat())));
+        yard.tick();
+        let feet = Vec::from_iter((0..64).map(|index| yard.feet(index)));
+        for (index, one) in feet.iter().enumerate().filter(|_| tick >= 256) {
+            assert!(one.length() < 4.0, "{one:?} is not in the jam");
+            let overlaps = feet[..index].iter().map(|other| 0.8 - (*other - *one).length());
+            deepest = overlaps.fold(deepest, max);
+        }
+    }
+    assert!(deepest < 0.1, "two overlap by {deepest} m");
+}
+
+#[test]
+fn slow_character_that_is_shoved_from_behind_gains_no_speed() {
+    let mut yard = Yard::new(&mut floor_with(&[[0.0; 3], [1.0, 0.0, 0.0]]));
+    yard.steer(0, pressing(|it| it.sprint = true, walk(Vec3::X)));
+    yard.steer(1, pressing(|it| it.forward = 0.125, walk(Vec3::X)));
+    for _ in 0..64 {
+        yard.tick();
+        assert!(yard.character(1).velocity.length() <= 0.626);
+    }
+    assert!(yard.feet(1).x > 2.0, "it was not shoved: {:?}", yard.feet(1));
+}
+
+#[test]
 fn crowd_presses_nobody_through_a_thin_wall() {
     let starts: Vec<_> =
         (0..24).map(|index| [f64::from(-index / 4), 0.0, f64::from(index % 4)]).collect();

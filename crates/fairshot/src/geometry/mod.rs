@@ -32,6 +32,7 @@ mod tolerance;
 mod tree;
 mod triangle;
 mod vec3d;
+mod vicinity;
 
 pub(crate) use hitbox::{sweep_box, sweep_capsule};
 pub(crate) use hull::{Hull, HullError};
@@ -42,3 +43,4 @@ pub(crate) use shape::{Contact, Overlap, Sweep};
 pub(crate) use static_geometry::{Primitive, PrimitiveRef, StaticGeometry};
 pub use surface::{Layers, Surface};
 pub(crate) use triangle::sweep_triangle;
+pub(crate) use vicinity::Vicinity;

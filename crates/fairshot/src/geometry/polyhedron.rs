@@ -48,6 +48,14 @@ impl Polyhedron<'_> {
         Some(Hit { fraction, normal: plane.normal, point: start + ray.delta * fraction })
     }
 
+    /// The face that the capsule's core is highest above, by its normal and that height.
+    /// `None` if the capsule is clear of it.
+    #[inline]
+    pub fn plane_in_reach(&self, capsule: &Placed) -> Option<(Vec3d, f64)> {
+        let (face, height) = self.highest(|pair| pair.core_height(capsule));
+        (height < capsule.radius).then(|| (self.plane(face).normal, height))
+    }
+
     #[cold]
     fn cast_from_inside(&self, ray: &Path) -> Option<Hit> {
         let point = ray.start.centre;
@@ -87,7 +95,7 @@ impl Polyhedron<'_> {
     }
 
     #[inline]
-    fn contains(&self, point: Vec3d) -> bool {
+    pub fn contains(&self, point: Vec3d) -> bool {
         let higher = |top: f64x2, pair: &PlanePair| top.fast_max(pair.height(point));
         self.planes.iter().fold(f64x2::ZERO, higher).simd_le(f64x2::splat(NOISE)).all()
     }

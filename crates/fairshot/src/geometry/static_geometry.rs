@@ -3,7 +3,7 @@
 use super::convex::{Path, Placed};
 use super::polyhedron::Polyhedron;
 use super::search::{Deepest, FirstAlongRay, FirstAlongSweep};
-use super::tree::{Item, Probe, Region, Tree};
+use super::tree::{Item, Probe, Region, Rounded, Tree};
 use super::triangle::Triangle;
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
@@ -70,6 +70,8 @@ pub(crate) struct StaticGeometry {
     triangles: Vec<StoredTriangle>,
     hulls: Vec<(Position, Hull)>,
     surfaces: Vec<Surface>,
+    /// The height of each primitive's highest point.
+    tops: Vec<f64>,
     bounds: Option<[Position; 2]>,
     tree: Tree,
 }
@@ -97,13 +99,15 @@ impl StaticGeometry {
         surfaces.append(&mut hull_surfaces);
 
         let tree = Tree::new(Vec::new());
-        let mut geometry = Self { triangles, hulls, surfaces, bounds: None, tree };
+        let mut geometry =
+            Self { triangles, hulls, surfaces, tops: Vec::new(), bounds: None, tree };
         let item = |(id, (primitive, surface)): (u32, (PrimitiveRef, Surface))| {
             Item::new(id, primitive.bounds(), surface.layers)
         };
         let items: Vec<Item> = (0..).zip(geometry.primitives()).map(item).collect();
         let corners = Vec3d::bounds(geometry.primitives().flat_map(|(each, _)| each.bounds()));
         geometry.bounds = (!items.is_empty()).then(|| corners.map(|at| at.to_array().into()));
+        geometry.tops = geometry.primitives().map(|(each, _)| each.bounds()[1].y).collect();
         geometry.tree = Tree::new(items);
         geometry
     }
@@ -122,8 +126,7 @@ impl StaticGeometry {
             self.tree.seek(&probe, layers, &mut first);
             first.finish()
         } else {
-            // A hull's own planes cull as well as the closer fit does, so it pays only on a mesh.
-            if path.start.radius >= BULKY && self.triangles.len() > self.hulls.len() {
+            if self.is_worth_a_closer_fit(&path.start) {
                 probe.fit_closer(origin, &path);
             }
             let mut first = FirstAlongSweep::new(self, origin, &path);
@@ -142,12 +145,11 @@ impl StaticGeometry {
     ) -> Option<Overlap> {
         let (origin, capsule) = (origin.into(), Placed::new(shape, centre)?);
         let mut deepest = Deepest::new(self, origin, &capsule);
-        let region = Region::new(origin, capsule.bounds());
-        self.tree.each_in(&region, layers, |id| deepest.visit(id));
+        self.each_near(origin, &capsule, layers, |id| deepest.visit(id));
         deepest.finish()
     }
 
-    /// Notes what is on `layers` in a box, so that queries inside it need not walk the tree.
+    /// Lists what is on `layers` in a box.
     pub(crate) fn gather(
         &self,
         origin: Position,
@@ -156,7 +158,29 @@ impl StaticGeometry {
         layers: Layers,
         into: &mut Nearby,
     ) {
-        into.refill(&self.tree, origin, [low.into(), high.into()], layers);
+        into.0.clear();
+        let region = Region::new(origin.into(), [low.into(), high.into()]);
+        self.tree.each_in(&region, None, layers, |id| into.0.push(id));
+    }
+
+    /// Visits every primitive on `layers` that a capsule touches, and some that it does not.
+    #[inline]
+    pub(super) fn each_near(
+        &self,
+        origin: Vec3d,
+        capsule: &Placed,
+        layers: Layers,
+        visit: impl FnMut(u32),
+    ) {
+        let rounded =
+            self.is_worth_a_closer_fit(capsule).then(|| Rounded::new(origin, capsule, Vec3d::ZERO));
+        self.tree.each_in(&Region::new(origin, capsule.bounds()), rounded.as_ref(), layers, visit);
+    }
+
+    /// A hull's own planes cull as well as the closer fit does, so it pays only on a mesh.
+    #[inline]
+    fn is_worth_a_closer_fit(&self, capsule: &Placed) -> bool {
+        capsule.radius >= BULKY && self.triangles.len() > self.hulls.len()
     }
 
     /// The lowest and highest corners, to the nearest grid point. `None` if there is nothing.
@@ -182,6 +206,11 @@ impl StaticGeometry {
     #[inline]
     pub(super) fn surface(&self, id: u32) -> Surface {
         self.surfaces[id as usize]
+    }
+
+    #[inline]
+    pub(super) fn top(&self, id: u32) -> f64 {
+        self.tops[id as usize]
     }
 
     #[inline(always)]

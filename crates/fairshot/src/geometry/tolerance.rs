@@ -33,3 +33,7 @@ pub(super) const CULL_MARGIN_BY_PLACE: f64 = 1.2e-7;
 
 /// What it adds for each metre of the query's size: eight `f32` roundings, where four are made.
 pub(super) const CULL_MARGIN_BY_SIZE: f64 = 4.8e-7;
+
+/// What ends this far below a capsule is out of the way of a level move. It is less than the gap
+/// that a character leaves to the ground, and well above the rounding of that gap.
+pub(super) const UNDERFOOT: f32 = 5e-4;

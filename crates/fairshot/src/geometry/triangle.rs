@@ -79,6 +79,12 @@ impl Triangle {
         Some(Hit { fraction, normal, point: ray.start + ray.delta * fraction })
     }
 
+    /// Whether it is level, and straight above or below a point.
+    #[inline]
+    pub fn is_level_under(&self, point: Vec3d) -> bool {
+        self.front.x == 0.0 && self.front.z == 0.0 && self.edge_outside(point).is_none()
+    }
+
     #[inline]
     fn height(&self, point: Vec3d) -> f64 {
         self.front.dot(point - self.corners[0])
@@ -105,11 +111,11 @@ impl Triangle {
         (areas[edge] < 0.0).then_some(edge)
     }
 
-    /// Whether a path keeps clear of the triangle beyond one of its edges, as most that only its
+    /// Whether a move keeps clear of the triangle beyond one of its edges, as most that only its
     /// plane fails to rule out do. It costs a fraction of one [`gap`](Convex::gap).
     #[inline]
-    fn passes_by(&self, path: &Path, normal: Vec3d, height: f64, limit: f64) -> bool {
-        let (capsule, [a, b, c]) = (&path.start, self.corners);
+    fn passes_by(&self, capsule: &Placed, delta: Vec3d, normal: Vec3d, height: f64) -> bool {
+        let [a, b, c] = self.corners;
         let (height, bottom) = (max(height, 0.0), capsule.core_bottom(normal));
         let Some(edge) = self.edge_outside(bottom) else { return false };
         let [from, to] = [[a, b], [b, c], [c, a]][edge];
@@ -117,10 +123,19 @@ impl Triangle {
         let beyond = outward.dot(bottom - from) / outward.length_squared();
         // The whole triangle is behind any plane through that edge which faces up and out.
         let away = normal * height + outward * max(beyond, 0.0);
-        let least = away.dot(capsule.centre - from) - capsule.core_reach(away)
-            + min(away.dot(path.delta) * limit, 0.0);
+        let least =
+            away.dot(capsule.centre - from) - capsule.core_reach(away) + min(away.dot(delta), 0.0);
         let clear = capsule.radius + 2.0 * TOUCH;
         least > 0.0 && least * least > clear * clear * away.length_squared()
+    }
+
+    /// A plane that it lies behind, by its normal and its distance from the capsule's core.
+    /// `None` if it is easy to show that the capsule is clear.
+    #[inline]
+    pub fn plane_in_reach(&self, capsule: &Placed) -> Option<(Vec3d, f64)> {
+        let (normal, height) = self.facing(capsule);
+        (height < capsule.radius && !self.passes_by(capsule, Vec3d::ZERO, normal, height))
+            .then_some((normal, height))
     }
 
     /// For a core that passes through, or is so near that rounding hides which edge is nearest.
@@ -142,7 +157,7 @@ impl Convex for Triangle {
             return Approach::Miss;
         }
         if clearance <= TOUCH {
-            let passes = self.passes_by(path, normal, height, limit);
+            let passes = self.passes_by(&path.start, path.delta * limit, normal, height);
             return if passes { Approach::Miss } else { Approach::FreeUntil(0.0) };
         }
         let fraction = clearance / -rise;

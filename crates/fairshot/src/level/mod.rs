@@ -170,6 +170,10 @@ impl Level {
         self.triggers.touching(shape, centre)
     }
 
+    pub(crate) fn triggers(&self) -> &Triggers {
+        &self.triggers
+    }
+
     /// Every hull and triangle, for drawing or for handing to another engine.
     pub fn solids(&self) -> impl Iterator<Item = Solid<'_>> {
         self.geometry.primitives().map(|(primitive, surface)| Solid { primitive, surface })

@@ -53,7 +53,7 @@ const BATCH: usize = u64::BITS as usize;
 /// All of a level's trigger volumes, indexed so that six loads rule out 64 of them. Unlike a
 /// tree or a grid, it gives them in their own order and once each, with nothing to sort.
 #[derive(Default)]
-pub(super) struct Triggers {
+pub(crate) struct Triggers {
     volumes: Vec<Volume>,
     batches: Vec<Batch>,
     corner: Position,
@@ -88,18 +88,24 @@ impl Triggers {
         Self { volumes, ..triggers }
     }
 
+    /// A quick test of whether any volume may be within `reach` of a place, along each axis.
+    #[inline]
+    pub(crate) fn near(&self, reach: Vec3) -> impl Fn(Position) -> bool {
+        let reach = steps_over(reach);
+        move |centre| {
+            let slabs = [0, 1, 2].map(|axis| self.slabs(axis, centre, reach[axis]));
+            self.batches.iter().any(|batch| batch.within(&slabs) != 0)
+        }
+    }
+
     #[inline]
     pub(super) fn touching(
         &self,
         shape: Capsule,
         centre: Position,
     ) -> impl Iterator<Item = &Trigger> {
-        let reach = shape.half_extents();
-        let slabs = [
-            self.slabs(0, centre, reach.x),
-            self.slabs(1, centre, reach.y),
-            self.slabs(2, centre, reach.z),
-        ];
+        let reach = steps_over(shape.half_extents());
+        let slabs = [0, 1, 2].map(|axis| self.slabs(axis, centre, reach[axis]));
         let mut batches = self.batches.iter().enumerate();
         let (mut near, mut first_of_batch) = (0_u64, 0);
         std::iter::from_fn(move || {
@@ -124,8 +130,9 @@ impl Triggers {
         for (bit, volume) in volumes.iter().enumerate() {
             let [low, high] = volume.span_from(self.corner);
             let middle = self.corner + (low + high) / 2.0;
-            for axis in 0..3 {
-                let [first, last] = self.slabs(axis, middle, (high - low)[axis] / 2.0 + SLACK);
+            let reach = steps_over((high - low) / 2.0 + Vec3::splat(SLACK));
+            for (axis, reach) in reach.into_iter().enumerate() {
+                let [first, last] = self.slabs(axis, middle, reach);
                 let begun = &mut batch.begun_by[axis][first..];
                 let not_ended = &mut batch.not_ended_before[axis][..=last];
                 begun.iter_mut().chain(not_ended).for_each(|slab| *slab |= 1 << bit);
@@ -134,14 +141,19 @@ impl Triggers {
         batch
     }
 
-    /// The first and the last slab within `reach` of `centre`.
+    /// The first and the last slab within `reach` grid steps of `centre`.
     #[inline]
-    fn slabs(&self, axis: usize, centre: Position, reach: f32) -> [usize; 2] {
+    fn slabs(&self, axis: usize, centre: Position, reach: i64) -> [usize; 2] {
         let offset = i64::from(centre.0[axis]) - i64::from(self.corner.0[axis]);
-        let reach = i64::from((reach * Position::STEPS_PER_METRE) as i32) + 1;
         let slab = |steps: i64| (steps >> self.slab_bits[axis]).clamp(0, SLABS as i64 - 1) as usize;
         [slab(offset - reach), slab(offset + reach)]
     }
+}
+
+/// Grid steps that cover each part of a length.
+#[inline]
+fn steps_over(lengths: Vec3) -> [i64; 3] {
+    <[f32; 3]>::from(lengths * Position::STEPS_PER_METRE).map(|steps| i64::from(steps as i32) + 1)
 }
 
 impl Batch {

@@ -34,6 +34,6 @@ pub fn max(a: f32, b: f32) -> f32 {
 /// `f32::round` is a library call on baseline x86-64, and every field of every tick is rounded.
 #[inline]
 pub(crate) fn round(value: f32) -> i32 {
-    let wide = f64::from(value);
-    (wide + 0.5_f64.copysign(wide)) as i32
+    // With a whole half, the sum's own rounding would carry the number just under a half up to 1.
+    (value + 0.5_f32.next_down().copysign(value)) as i32
 }

@@ -1,11 +1,14 @@
 //! Characters as horizontal discs that are relaxed apart by position.
 
+use wide::f32x4;
+
 use super::neighbours::Neighbours;
 use super::tolerance::{CROWD_MARGIN, CROWD_PASSES};
 use super::walker::Walker;
 use crate::math::{Angle, Position, Vec3, max, min, mix};
 use crate::world::Rules;
 
+#[derive(Clone, Copy)]
 struct Disc {
     /// Where its step would take its feet.
     goal: Position,
@@ -21,7 +24,7 @@ struct Pair {
     first: u32,
     second: u32,
     /// From the first's goal to the second's, in X and Z.
-    offset: [f32; 2],
+    offset: f32x4,
     touching: f32,
     /// The part of an overlap that the first gives way by.
     share: f32,
@@ -36,7 +39,7 @@ pub(super) struct Crowd {
     wave_starts: Vec<u32>,
     /// In order of wave.
     pairs: Vec<Pair>,
-    pushes: Vec<[f32; 2]>,
+    pushes: Vec<f32x4>,
 }
 
 impl Crowd {
@@ -45,12 +48,12 @@ impl Crowd {
         self.find_pairs(walkers, rules);
         self.sort_into_waves();
         self.pushes.clear();
-        self.pushes.resize(walkers.len(), [0.0; 2]);
+        self.pushes.resize(walkers.len(), f32x4::ZERO);
         for _ in 0..CROWD_PASSES {
             self.pairs.iter().for_each(|pair| pair.separate(&mut self.pushes, walkers));
         }
-        for (walker, &[x, z]) in walkers.iter_mut().zip(&self.pushes) {
-            walker.push = Vec3::new(x, 0.0, z);
+        for (walker, &push) in walkers.iter_mut().zip(&self.pushes) {
+            walker.push = horizontal(push);
             hold_back(walker, rules.tick_seconds());
         }
     }
@@ -60,21 +63,23 @@ impl Crowd {
     fn find_pairs(&mut self, walkers: &[Walker], rules: &Rules) {
         let widest =
             rules.settings().profiles.iter().fold(0.0, |widest, it| max(widest, it.radius));
-        self.neighbours.reset(walkers.len(), 2.0 * widest + CROWD_MARGIN);
         self.discs.clear();
-        self.found.clear();
+        self.discs.extend(walkers.iter().map(|walker| Disc::of(walker, rules)));
+        self.neighbours.refill(self.discs.iter().map(|it| it.goal), 2.0 * widest + CROWD_MARGIN);
 
-        for (second, walker) in walkers.iter().enumerate() {
-            let mut disc = Disc::of(walker, rules);
-            self.neighbours.add(second, disc.goal, |first| {
-                let other = &mut self.discs[first];
+        self.found.clear();
+        for second in 0..self.discs.len() {
+            let (earlier, rest) = self.discs.split_at_mut(second);
+            let mut disc = rest[0];
+            self.neighbours.each_before(second, |first| {
+                let other = &mut earlier[first];
                 if let Some(pair) = Pair::of((first, other), (second, &disc)) {
                     let wave = other.free_from.max(disc.free_from);
                     (other.free_from, disc.free_from) = (wave + 1, wave + 1);
                     self.found.push((pair, wave));
                 }
             });
-            self.discs.push(disc);
+            rest[0].free_from = disc.free_from;
         }
     }
 
@@ -101,7 +106,7 @@ impl Disc {
     fn of(walker: &Walker, rules: &Rules) -> Self {
         let profile = rules.profile(&walker.character);
         Self {
-            goal: walker.feet() + walker.step,
+            goal: walker.feet + walker.step,
             radius: profile.radius,
             height: profile.height_at(walker.character.crouch),
             mass: profile.mass,
@@ -112,36 +117,47 @@ impl Disc {
 
 impl Pair {
     fn of((first, a): (usize, &Disc), (second, b): (usize, &Disc)) -> Option<Self> {
-        let Vec3 { x, y, z } = b.goal - a.goal;
+        let offset @ Vec3 { x, y, z } = b.goal - a.goal;
         let touching = a.radius + b.radius;
         let range = touching + CROWD_MARGIN;
         (x * x + z * z < range * range && y < a.height && -y < b.height).then(|| Self {
             first: first as u32,
             second: second as u32,
-            offset: [x, z],
+            offset: lanes(offset),
             touching,
             share: b.mass / (a.mass + b.mass),
         })
     }
 
     #[inline]
-    fn separate(&self, pushes: &mut [[f32; 2]], walkers: &[Walker]) {
+    fn separate(&self, pushes: &mut [f32x4], walkers: &[Walker]) {
         let (first, second) = (self.first as usize, self.second as usize);
         let (a, b) = (pushes[first], pushes[second]);
-        let [x, z] = [0, 1].map(|axis| self.offset[axis] + (b[axis] - a[axis]));
-        let distance = (x * x + z * z).sqrt();
+        let offset = self.offset + (b - a);
+        let [x, z, ..] = (offset * offset).to_array();
+        let squared = x + z;
         // Closer than this, they may have passed through each other within the tick.
-        let separation = if distance > 0.25 * self.touching {
-            let stretch = max(self.touching / distance - 1.0, 0.0);
-            [x * stretch, z * stretch]
+        let separation = if squared > self.touching * self.touching / 16.0 {
+            // The root and the quotient are slow, and this way neither waits for the other.
+            offset * max(squared.sqrt() * (self.touching / squared) - 1.0, 0.0)
         } else {
             let apart = way_apart(&walkers[first], &walkers[second]);
-            let overlap = self.touching - (x * apart.x + z * apart.z);
-            [apart.x * overlap, apart.z * overlap]
+            lanes(apart) * (self.touching - horizontal(offset).dot(apart))
         };
-        pushes[first] = [0, 1].map(|axis| a[axis] - separation[axis] * self.share);
-        pushes[second] = [0, 1].map(|axis| b[axis] + separation[axis] * (1.0 - self.share));
+        let given = separation * self.share;
+        (pushes[first], pushes[second]) = (a - given, b + separation - given);
     }
+}
+
+#[inline]
+fn lanes(vector: Vec3) -> f32x4 {
+    f32x4::from_array([vector.x, vector.z, 0.0, 0.0])
+}
+
+#[inline]
+fn horizontal(lanes: f32x4) -> Vec3 {
+    let [x, z, ..] = lanes.to_array();
+    Vec3::new(x, 0.0, z)
 }
 
 /// Takes away as much of the velocity against a push as the push undoes, and never adds any.
@@ -156,7 +172,7 @@ fn hold_back(Walker { push, character, .. }: &mut Walker, dt: f32) {
 /// The way that two walkers came from or, if they share a spot, one picked by their ids.
 #[cold]
 fn way_apart(first: &Walker, second: &Walker) -> Vec3 {
-    (second.feet() - first.feet()).flat().normalized().unwrap_or_else(|| {
+    (second.feet - first.feet).flat().normalized().unwrap_or_else(|| {
         let hash = mix(first.id.to_bits().into(), u64::from(second.id.to_bits()) << 32);
         let (sin, cos) = Angle::from_steps(hash as i32).sin_cos();
         Vec3::new(cos, 0.0, sin)

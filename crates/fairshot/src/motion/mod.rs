@@ -1,6 +1,7 @@
 //! How characters move: walking, sliding along the level, and making room for each other.
 
 mod character;
+mod columns;
 mod crowd;
 mod ground;
 mod mover;
@@ -12,10 +13,11 @@ mod triggers;
 mod walker;
 
 pub use character::{Character, Profile};
+use columns::Columns;
 use crowd::Crowd;
 use walker::{Surroundings, Walker};
 
-use crate::bodies::{Bodies, Pusher};
+use crate::bodies::{Bodies, Collider, Pusher};
 use crate::world::World;
 
 /// The movement phase of a tick, with its scratch memory.
@@ -34,14 +36,20 @@ impl Motion {
         let scope = world.scope();
         self.walkers.clear();
         self.pushers.clear();
-        for entity in world.with::<Character>() {
-            let Some(mut walker) = Walker::read(entity) else { continue };
-            walker.simulated = scope.holds(entity, walker.feet(), 0.0);
-            if walker.simulated {
-                steering::steer(&mut walker, world.rules);
-                self.pushers.push(walker.pusher(world.rules));
+        for (kind, spec) in world.rules.kinds() {
+            let Some(columns) = Columns::of(spec) else { continue };
+            for (row, entity) in world.of_kind(kind).enumerate() {
+                let Some(walker) = columns.read(entity, row) else { continue };
+                let simulated = scope.holds(entity, walker.feet, 0.0);
+                self.walkers.push(Walker { simulated, ..walker });
             }
-            self.walkers.push(walker);
+        }
+        for walker in self.walkers.iter_mut().filter(|walker| walker.simulated) {
+            steering::steer(walker, world.rules);
+        }
+        if world.with::<Collider>().next().is_some() {
+            let simulated = self.walkers.iter().filter(|walker| walker.simulated);
+            self.pushers.extend(simulated.map(|walker| walker.pusher(world.rules)));
         }
         &mut self.pushers
     }
@@ -55,8 +63,6 @@ impl Motion {
         for walker in self.walkers.iter_mut().filter(|walker| walker.simulated) {
             walker.advance(world, bodies, &mut self.surroundings);
         }
-        for walker in self.walkers.iter().filter(|walker| walker.simulated) {
-            triggers::touch(world, walker);
-        }
+        triggers::apply(world, self.walkers.iter().filter(|walker| walker.simulated));
     }
 }

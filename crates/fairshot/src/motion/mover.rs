@@ -1,7 +1,7 @@
 use super::planes::Planes;
 use super::tolerance::{LIFT, MAX_RECOVERIES, MAX_RETREATS, MAX_SLIDES, PERCH, PINNED_DEPTH};
 use crate::bodies::{Obstacle, Obstacles};
-use crate::geometry::{Capsule, Contact, Nearby, StaticGeometry, Sweep};
+use crate::geometry::{Capsule, Contact, StaticGeometry, Sweep, Vicinity};
 use crate::math::Vec3;
 use crate::world::EntityId;
 
@@ -9,7 +9,7 @@ use crate::world::EntityId;
 #[derive(Clone, Copy)]
 pub(super) struct Mover<'a> {
     pub geometry: &'a StaticGeometry,
-    pub nearby: &'a Nearby,
+    pub vicinity: &'a Vicinity,
     pub obstacles: Obstacles<'a>,
     /// The collider that it last came down on.
     pub support: Option<EntityId>,
@@ -42,7 +42,7 @@ impl Touch<'_> {
 impl<'a> Mover<'a> {
     #[inline]
     pub fn cast(&self, sweep: &Sweep) -> Option<Touch<'a>> {
-        let level = self.nearby.sweep(self.geometry, sweep).map(|(contact, _)| contact);
+        let level = self.vicinity.sweep(self.geometry, sweep);
         match self.obstacles.sweep(sweep) {
             Some((contact, obstacle)) if level.is_none_or(|it| contact.fraction < it.fraction) => {
                 Some(Touch { contact, obstacle: Some(obstacle) })
@@ -106,7 +106,8 @@ impl<'a> Mover<'a> {
     pub fn recover(&mut self, reach: f32) -> bool {
         let start = self.centre;
         for attempt in 0..MAX_RECOVERIES {
-            let Some(overlap) = self.nearby.overlap(self.geometry, self.shape, self.centre) else {
+            let Some(overlap) = self.vicinity.overlap(self.geometry, self.shape, self.centre)
+            else {
                 return attempt > 0;
             };
             let out = self.centre + overlap.normal * (overlap.depth + LIFT);
@@ -118,7 +119,7 @@ impl<'a> Mover<'a> {
     /// Whether a capsule that stands on `feet` overlaps the geometry.
     pub fn is_buried(&self, shape: Capsule, feet: Vec3) -> bool {
         let centre = feet + Vec3::Y * (0.5 * shape.height());
-        self.nearby.overlap(self.geometry, shape, centre).is_some()
+        self.vicinity.overlap(self.geometry, shape, centre).is_some()
     }
 
     /// Moves through the air, sliding along what it meets until that is ground.

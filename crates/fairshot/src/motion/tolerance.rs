@@ -8,6 +8,10 @@ pub(super) const SKIN: f32 = 0.002;
 /// rest exactly on the floor, and catch on the edge of every flush tile.
 pub(super) const LIFT: f32 = 0.001;
 
+/// How far from [`LIFT`] above a floor a capsule may be and still rest on it, in metres. It is wider
+/// than the position grid, so that a character that has settled once need not settle again.
+pub(super) const REST: f32 = 0.0004;
+
 /// Surfaces that one move may slide along. A move that needs more ends where it has got to.
 pub(super) const MAX_SLIDES: usize = 5;
 
@@ -44,6 +48,9 @@ pub(super) const CROWD_PASSES: usize = 3;
 
 /// The fastest that a crowd pushes, in metres a second, so that an overlap is never a launch.
 pub(super) const MAX_PUSH_SPEED: f32 = 12.0;
+
+/// The fastest that a character leaves a part of the level that it is in, in metres a second.
+pub(super) const MAX_RECOVERY_SPEED: f32 = 0.5 * MAX_PUSH_SPEED;
 
 /// How far apart two characters can be and still be pushed together within the tick, in metres.
 pub(super) const CROWD_MARGIN: f32 = 0.15;

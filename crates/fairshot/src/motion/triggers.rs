@@ -8,11 +8,25 @@ use crate::level::Trigger;
 use crate::math::{Aim, Angle, Vec3, max};
 use crate::world::World;
 
-pub(super) fn touch(world: &mut World<'_>, walker: &Walker) {
+pub(super) fn apply<'a>(world: &mut World<'_>, walkers: impl Iterator<Item = &'a Walker>) {
+    let sizes = world.rules.settings().profiles.iter();
+    let largest = sizes.map(|it| Vec3::new(it.radius, it.height, it.radius)).reduce(Vec3::highest);
+    let is_near_trigger = world.level.triggers().near(largest.unwrap_or_default());
+    let bottom = world.level.bounds()[0];
+    for walker in walkers {
+        let teleported = is_near_trigger(walker.feet) && touch(world, walker);
+        if !teleported && (bottom - walker.feet).y > FALL_DEPTH {
+            world.damage(&Damage::new(walker.id, f32::MAX, Cause::OutOfWorld));
+        }
+    }
+}
+
+/// True if it was teleported.
+fn touch(world: &mut World<'_>, walker: &Walker) -> bool {
     let (id, level) = (walker.id, world.level);
     let profile = world.rules.profile(&walker.character);
     let crouch = walker.character.crouch;
-    let centre = walker.feet() + Vec3::Y * (0.5 * profile.height_at(crouch));
+    let centre = walker.feet + Vec3::Y * (0.5 * profile.height_at(crouch));
 
     // One pool of lava is often many brushes: only the worst of them counts.
     let mut damage_per_second = 0.0;
@@ -24,7 +38,7 @@ pub(super) fn touch(world: &mut World<'_>, walker: &Walker) {
                 world.update(id, |it: &mut Character| {
                     it.velocity = ahead * it.velocity.flat().length()
                 });
-                return;
+                return true;
             }
             Trigger::Push { velocity } => world.update(id, |character: &mut Character| {
                 character.velocity = Vec3::ZERO;
@@ -39,7 +53,5 @@ pub(super) fn touch(world: &mut World<'_>, walker: &Walker) {
         let amount = damage_per_second * world.rules.tick_seconds();
         world.damage(&Damage::new(id, amount, Cause::Hazard));
     }
-    if (level.bounds()[0] - walker.feet()).y > FALL_DEPTH {
-        world.damage(&Damage::new(id, f32::MAX, Cause::OutOfWorld));
-    }
+    false
 }

@@ -1,15 +1,19 @@
+use super::columns::Columns;
 use super::mover::Mover;
-use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, SKIN};
+use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, MAX_RECOVERY_SPEED, REST, SKIN};
 use super::{Character, Profile};
 use crate::bodies::{Bodies, Obstacle, Obstacles, Pusher};
-use crate::geometry::{Capsule, Layers, Nearby};
+use crate::geometry::{Capsule, StaticGeometry, Vicinity};
 use crate::math::{Angle, Position, Vec3, max, min};
-use crate::world::{Controls, Entity, EntityId, Rules, Transform, World};
+use crate::world::{Controls, EntityId, Rules, World};
 
 /// A living character, unpacked for the length of the movement phase.
 pub(super) struct Walker {
     pub id: EntityId,
-    pub transform: Transform,
+    pub columns: Columns,
+    /// Its index in its kind's table.
+    pub row: usize,
+    pub feet: Position,
     pub character: Character,
     pub controls: Controls,
     /// False for a character that a client does not predict. It stands in the crowd's way.
@@ -25,33 +29,16 @@ pub(super) struct Walker {
 /// Scratch for what is around one character.
 #[derive(Default)]
 pub(super) struct Surroundings {
-    nearby: Nearby,
+    vicinity: Vicinity,
     obstacles: Vec<Obstacle>,
 }
 
 impl Walker {
-    pub fn read(entity: Entity<'_>) -> Option<Self> {
-        Some(Self {
-            id: entity.id(),
-            character: entity.get::<Character>().filter(|character| character.alive)?,
-            transform: entity.get::<Transform>().filter(|transform| transform.parent.is_none())?,
-            controls: entity.get()?,
-            simulated: true,
-            step: Vec3::ZERO,
-            push: Vec3::ZERO,
-            carry: Vec3::ZERO,
-        })
-    }
-
-    pub fn feet(&self) -> Position {
-        self.transform.position
-    }
-
     pub fn pusher(&self, rules: &Rules) -> Pusher {
         let (character, profile) = (&self.character, rules.profile(&self.character));
         Pusher {
             id: self.id,
-            feet: self.feet(),
+            feet: self.feet,
             shape: profile.capsule(character.crouch),
             mass: profile.mass,
             step_height: if character.grounded { profile.step_height } else { 0.0 },
@@ -77,39 +64,69 @@ impl Walker {
         bodies: &mut Bodies,
         scratch: &mut Surroundings,
     ) {
-        let Surroundings { nearby, obstacles } = scratch;
         let (profile, dt) = (world.rules.profile(&self.character), world.rules.tick_seconds());
         let wanted = self.step + self.push.limited(MAX_PUSH_SPEED * dt);
-        let recovery = 0.5 * MAX_PUSH_SPEED * dt;
+        self.look_around(world, bodies, wanted, scratch);
+        if self.has_open_floor(world.level.geometry(), wanted, scratch) {
+            self.feet = self.feet + wanted;
+            (self.character.support, self.character.pinned) = (None, false);
+        } else {
+            self.feel_way(world, bodies, profile, wanted, scratch);
+        }
+        self.columns.write(world, self);
+    }
 
-        let reach = wanted.length() + self.carry.length() + recovery + LEDGE_HEIGHT;
+    /// Gathers the level that a plain move can touch, and the colliders that any move can.
+    fn look_around(
+        &self,
+        world: &World<'_>,
+        bodies: &mut Bodies,
+        wanted: Vec3,
+        Surroundings { vicinity, obstacles }: &mut Surroundings,
+    ) {
+        let (profile, dt) = (world.rules.profile(&self.character), world.rules.tick_seconds());
+        let length = wanted.length();
+        // Enough to go along and then as far down, with a lift off each surface on the way.
+        let range = 1.5 * length + 4.0 * LIFT;
+        vicinity.survey(world.level.geometry(), self.feet, self.body(profile, 0.0), range);
+
+        let reach = length + self.carry.length() + MAX_RECOVERY_SPEED * dt + LEDGE_HEIGHT;
         let around =
             Vec3::new(profile.radius, profile.step_height, profile.radius) + Vec3::splat(reach);
-        let geometry = world.level.geometry();
-        let top = around + Vec3::Y * profile.height;
-        geometry.gather(self.feet(), -around, top, Layers::MOVEMENT, nearby);
-        bodies.gather(
-            world,
-            self.feet(),
-            profile.capsule(self.character.crouch),
-            [-around, top],
-            obstacles,
-        );
+        let bounds = [-around, around + Vec3::Y * profile.height];
+        bodies.gather(world, self.feet, profile.capsule(self.character.crouch), bounds, obstacles);
+    }
+
+    /// Whether the move is the commonest kind, which needs no sweep: along a level floor, with
+    /// nothing in the way and no change of height.
+    fn has_open_floor(&self, level: &StaticGeometry, wanted: Vec3, around: &Surroundings) -> bool {
+        let Character { grounded, crouch, .. } = self.character;
+        grounded
+            && crouch == f32::from(self.controls.crouch)
+            && self.carry == Vec3::ZERO
+            && around.obstacles.is_empty()
+            && around.vicinity.is_open(wanted)
+            && around.vicinity.has_floor_at(level, wanted - Vec3::Y * (SKIN + LIFT), REST)
+    }
+
+    /// Moves by sweeps.
+    #[inline(never)]
+    fn feel_way(
+        &mut self,
+        world: &World<'_>,
+        bodies: &Bodies,
+        profile: &Profile,
+        wanted: Vec3,
+        Surroundings { vicinity, obstacles }: &Surroundings,
+    ) {
+        let (geometry, dt) = (world.level.geometry(), world.rules.tick_seconds());
         let obstacles =
             Obstacles { rules: world.rules, level: world.level, list: obstacles, ignored: None };
-
         let (_, walkable) = Angle::from_degrees(profile.max_slope).sin_cos();
-        let mut mover = Mover {
-            geometry,
-            nearby,
-            obstacles,
-            support: None,
-            shape: Capsule::POINT,
-            centre: Vec3::ZERO,
-            walkable,
-        };
-        self.resize(&mut mover, profile, 0.0);
-        let was_tight = mover.recover(recovery);
+        let (shape, centre) = self.body(profile, 0.0);
+        let mut mover =
+            Mover { geometry, vicinity, obstacles, support: None, shape, centre, walkable };
+        let was_tight = mover.recover(MAX_RECOVERY_SPEED * dt);
         let crouch_before = self.character.crouch;
         if self.carry != Vec3::ZERO {
             mover.ride(self.character.support, self.carry);
@@ -122,18 +139,16 @@ impl Walker {
         self.change_support(mover.support, was_grounded, bodies, dt);
 
         let half_height = 0.5 * profile.height_at(self.character.crouch);
-        let feet = self.feet() + (mover.centre - Vec3::Y * half_height);
+        let feet = self.feet + (mover.centre - Vec3::Y * half_height);
         // Recovery is the one move that is not swept. In a wedge it can trade one wall for the other.
         let is_buried = was_tight
-            && mover.is_buried(profile.capsule(self.character.crouch), feet - self.feet())
+            && mover.is_buried(profile.capsule(self.character.crouch), feet - self.feet)
             && !mover.is_buried(profile.capsule(crouch_before), Vec3::ZERO);
         if is_buried {
             self.character.crouch = crouch_before;
         } else {
-            self.transform.position = feet;
+            self.feet = feet;
         }
-        world.set(self.id, &self.transform);
-        world.set(self.id, &self.character);
     }
 
     /// On the ground, velocity is relative to the support. In the air it is relative to the world.
@@ -147,7 +162,7 @@ impl Walker {
         let character = &mut self.character;
         character.support = support.filter(|_| character.grounded);
         let change = match character.support {
-            Some(id) if !was_grounded => -bodies.velocity_of(id, self.transform.position).flat(),
+            Some(id) if !was_grounded => -bodies.velocity_of(id, self.feet).flat(),
             None if !character.grounded => {
                 (self.carry.flat() + Vec3::Y * max(self.carry.y, 0.0)) / dt
             }
@@ -156,11 +171,11 @@ impl Walker {
         character.velocity = (character.velocity + change).limited(Character::MAX_SPEED);
     }
 
-    /// Fits the mover to the character's height, with its feet at `feet` in the mover's frame.
-    fn resize(&self, mover: &mut Mover<'_>, profile: &Profile, feet: f32) {
+    /// The capsule to sweep and its centre, with the feet at this height.
+    fn body(&self, profile: &Profile, feet: f32) -> (Capsule, Vec3) {
         let height = profile.height_at(self.character.crouch);
-        mover.shape = Capsule::upright(profile.radius + SKIN, height + 2.0 * SKIN);
-        mover.centre.y = feet + 0.5 * height;
+        let shape = Capsule::upright(profile.radius + SKIN, height + 2.0 * SKIN);
+        (shape, Vec3::new(0.0, feet + 0.5 * height, 0.0))
     }
 
     /// Crouches at once, but rises only where there is headroom.
@@ -176,7 +191,8 @@ impl Walker {
             return;
         }
         self.character.crouch = after;
-        self.resize(mover, profile, mover.centre.y - 0.5 * profile.height_at(before));
+        let (shape, centre) = self.body(profile, mover.centre.y - 0.5 * profile.height_at(before));
+        (mover.shape, mover.centre.y) = (shape, centre.y);
     }
 
     fn travel(&mut self, mover: &mut Mover<'_>, profile: &Profile, wanted: Vec3) {

@@ -40,6 +40,12 @@ impl Transform {
     pub fn at(position: Position) -> Self {
         Self { position, ..Self::default() }
     }
+
+    /// Replaces the first field alone, which saves rounding the rotation again.
+    #[inline]
+    pub(crate) fn write_position(position: Position, words: &mut [i32]) {
+        words[..position.0.len()].copy_from_slice(&position.0);
+    }
 }
 
 /// Where an entity is in the world, with its parents accounted for.

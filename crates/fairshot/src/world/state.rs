@@ -63,12 +63,14 @@ impl State {
     }
 
     /// The entities of one kind, in order of id.
+    #[inline]
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Entity<'_>> {
         let rules = &*self.rules;
-        let table = self.tables.get(kind.index()).zip(rules.kinds.get(kind.index()));
-        table
-            .into_iter()
-            .flat_map(move |(table, spec)| table.rows().map(move |row| Entity { rules, spec, row }))
+        let (rows, spec) = match self.tables.get(kind.index()) {
+            Some(table) => (table.rows(), &rules.kinds[kind.index()]),
+            None => ([].chunks_exact(1), &rules.kinds[0]),
+        };
+        rows.map(move |row| Entity { rules, spec, row })
     }
 
     /// The entities that have a `T`, in order of id.

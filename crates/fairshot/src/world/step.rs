@@ -8,6 +8,7 @@ use crate::bodies::{self, Bodies, BodyCounts, Collider, Seating};
 use crate::combat::{Combat, mount_weapons};
 use crate::level::Level;
 use crate::motion::Motion;
+use crate::schema::Fields;
 
 /// Runs ticks. It holds the level and scratch memory, and carries nothing from tick to tick.
 pub struct Simulation {
@@ -115,13 +116,25 @@ fn seat_players(world: &mut World<'_>) {
 }
 
 fn apply_controls(world: &mut World<'_>) {
+    let kinds = &world.rules.kinds;
+    let Some(player_at) = kinds[Kind::PLAYER.index()].layout.offset::<Player>() else { return };
+    // Most viewpoints are of one kind, and follow each other in its table.
+    let (mut kind, mut controls_at, mut next_row) = (None, None, 0);
     for index in 0..world.tables[Kind::PLAYER.index()].len() {
-        let player = world.entity_at(Kind::PLAYER, index);
-        if let Some(input) = player.owner().and_then(|player| world.record.input(player))
-            && let Some(viewpoint) = player.get::<Player>().and_then(|player| player.viewpoint)
-            && let Some(controls) = world.state.part_mut::<Controls>(viewpoint)
+        let player = world.tables[Kind::PLAYER.index()].row(index);
+        let input = Table::owner_of(player).and_then(|player| world.record.input(player));
+        let viewpoint = Player::read(&player[player_at..]).viewpoint;
+        let (Some(input), Some(viewpoint)) = (input, viewpoint) else { continue };
+        let table = viewpoint.kind().index();
+        if kind.replace(table) != Some(table) {
+            controls_at = kinds.get(table).and_then(|spec| spec.layout.offset::<Controls>());
+        }
+        if let Some(controls_at) = controls_at
+            && let Some(row) = world.tables[table].find(viewpoint, next_row)
         {
+            let controls = &mut world.state.tables[table].row_mut(row)[controls_at..];
             controls[..Input::CONTROL_WORDS].copy_from_slice(&input.words[..Input::CONTROL_WORDS]);
+            next_row = row + 1;
         }
     }
 }

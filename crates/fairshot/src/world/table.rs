@@ -82,6 +82,12 @@ impl Table {
         if id_at(low) == id.0 { Ok(low) } else { Err(low + usize::from(id_at(low) < id.0)) }
     }
 
+    /// The index of the row with this id, found at once if it is the `likely` one.
+    #[inline]
+    pub fn find(&self, id: EntityId, likely: usize) -> Option<usize> {
+        if self.id_at(likely) == Some(id) { Some(likely) } else { self.search(id).ok() }
+    }
+
     pub fn insert(&mut self, index: usize, row: &[i32]) {
         self.make_first_room();
         self.words.splice(index * self.stride..index * self.stride, row.iter().copied());

@@ -3,7 +3,7 @@
 use super::oracle::{Oracle, corners};
 use super::random::Random;
 use crate::geometry::{Capsule, Hull, Layers, Nearby, Primitive, StaticGeometry, Surface, Sweep};
-use crate::geometry::{PrimitiveRef, sweep_triangle};
+use crate::geometry::{PrimitiveRef, Vicinity, sweep_triangle};
 use crate::math::{Position, Vec3, max, min};
 
 fn places() -> [Position; 3] {
@@ -87,8 +87,8 @@ fn the_deepest_overlap_matches_brute_force() {
 }
 
 #[test]
-fn answers_have_the_same_bits_anywhere_and_through_a_gather() {
-    let (mut random, mut nearby) = (Random::new(4), Nearby::default());
+fn answers_have_the_same_bits_anywhere() {
+    let mut random = Random::new(4);
     let levels = places().map(|origin| (origin, clutter(origin)));
     for case in 0..3000 {
         let sweep @ Sweep { shape, start, .. } = sweep_in_clutter(&mut random, case % 2 == 0);
@@ -98,13 +98,40 @@ fn answers_have_the_same_bits_anywhere_and_through_a_gather() {
         for (origin, level) in &levels {
             assert_eq!(level.sweep(*origin, &sweep, Layers::SHOTS), hit);
             assert_eq!(level.overlap(*origin, shape, start, Layers::SHOTS), overlap);
-            // Some of these boxes are too small for the queries.
-            let reach = Vec3::splat(random.between(0.0, 6.0));
-            level.gather(*origin, start - reach, start + reach, Layers::SHOTS, &mut nearby);
-            assert_eq!(nearby.sweep(level, &sweep), hit);
-            assert_eq!(nearby.overlap(level, shape, start), overlap);
         }
     }
+}
+
+#[test]
+fn a_vicinity_gives_the_answers_of_the_tree() {
+    let (mut random, mut vicinity) = (Random::new(9), Vicinity::default());
+    let (mut hits, mut open) = (0, 0);
+    for origin in places() {
+        let level = clutter(origin);
+        for case in 0..3000 {
+            let sweep @ Sweep { shape, start, delta } =
+                sweep_in_clutter(&mut random, case % 2 == 0);
+            if shape == Capsule::POINT {
+                continue;
+            }
+            // Some of these ranges are too short for the queries, and some hold too much to list.
+            let centre = start + random.vector(0.2) * (case % 3) as f32;
+            vicinity.survey(&level, origin, (shape, centre), random.between(0.0, 6.0));
+            let hit = level.sweep(origin, &sweep, Layers::MOVEMENT).map(|(contact, _)| contact);
+            assert_eq!(vicinity.sweep(&level, &sweep), hit, "{sweep:?}");
+            let overlap = |at| level.overlap(origin, shape, at, Layers::MOVEMENT);
+            assert_eq!(vicinity.overlap(&level, shape, start), overlap(start));
+            hits += usize::from(hit.is_some());
+
+            let stroll = Sweep { shape, start: centre, delta: delta.flat() };
+            if vicinity.is_open(stroll.delta) {
+                assert_eq!(level.sweep(origin, &stroll, Layers::MOVEMENT), None);
+                assert_eq!(overlap(centre), None);
+                open += 1;
+            }
+        }
+    }
+    assert!(hits > 1000 && open > 300, "{hits} hits and {open} open moves");
 }
 
 #[test]

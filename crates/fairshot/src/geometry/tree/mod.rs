@@ -4,14 +4,12 @@ mod build;
 mod lanes;
 mod node;
 mod probe;
-mod shortlist;
 mod split;
 
 use super::Layers;
 use lanes::WIDTH;
 use node::{Child, Node};
 pub(super) use probe::{Probe, Region, Rounded};
-pub(super) use shortlist::Shortlist;
 pub(super) use split::Item;
 
 /// Children that a walk can leave waiting. It is cheap to clear and is rarely filled; a walk that
@@ -74,41 +72,49 @@ impl Tree {
         }
     }
 
-    /// Visits each item whose box reaches into a region.
+    /// Visits each item whose box reaches into a region and, if there is one, into a `closer` fit.
     #[inline]
-    pub fn each_in(&self, region: &Region, layers: Layers, mut visit: impl FnMut(u32)) {
-        self.leaves_below(0, region, layers, &mut |node, lane| visit(node.child(lane).index()));
-    }
-
-    /// Lists the same items, with their boxes.
-    #[inline]
-    pub fn gather(&self, region: &Region, layers: Layers, list: &mut Shortlist) {
-        list.clear();
-        self.leaves_below(0, region, layers, &mut |node, lane| list.push(node, lane));
+    pub fn each_in(
+        &self,
+        region: &Region,
+        closer: Option<&Rounded>,
+        layers: Layers,
+        mut visit: impl FnMut(u32),
+    ) {
+        self.leaves_below(0, region, closer, layers, &mut visit);
     }
 
     fn leaves_below(
         &self,
         mut at: u32,
         region: &Region,
+        closer: Option<&Rounded>,
         layers: Layers,
-        found: &mut impl FnMut(&Node, usize),
+        visit: &mut impl FnMut(u32),
     ) {
         let (mut stack, mut count) = ([0; MOST_WAITING], 0);
         loop {
-            if count + WIDTH > MOST_WAITING {
-                self.leaves_below(at, region, layers, found);
-            } else {
-                let node = &self.nodes[at as usize];
-                let lanes = node.reaching(region) & node.on_layers(layers);
-                (lanes & node.leaves()).for_each(|lane| found(node, lane));
-                for lane in lanes & !node.leaves() {
-                    stack[count % MOST_WAITING] = node.child(lane).index();
-                    count += 1;
-                }
+            let node = &self.nodes[at as usize];
+            let lanes = node.reaching(region) & node.on_layers(layers);
+            let leaves = lanes & node.leaves();
+            if !leaves.is_empty() {
+                let leaves = closer.map_or(leaves, |shape| leaves & node.touched_by(shape));
+                leaves.for_each(|lane| visit(node.child(lane).index()));
             }
-            let Some(below) = count.checked_sub(1) else { return };
-            (at, count) = (stack[below % MOST_WAITING], below);
+            let mut branches = (lanes & !node.leaves()).map(|lane| node.child(lane).index());
+            if let Some(first) = branches.next() {
+                at = first;
+                for next in branches {
+                    let other = std::mem::replace(&mut at, next);
+                    match stack.get_mut(count) {
+                        Some(slot) => (*slot, count) = (other, count + 1),
+                        None => self.leaves_below(other, region, closer, layers, visit),
+                    }
+                }
+            } else {
+                let Some(below) = count.checked_sub(1) else { return };
+                (at, count) = (stack[below % MOST_WAITING], below);
+            }
         }
     }
 }

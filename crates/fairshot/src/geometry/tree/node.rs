@@ -58,18 +58,6 @@ impl Node {
         self.leaves.0 |= u32::from(child.is_leaf()) << lane;
     }
 
-    /// Copies a leaf of another node, without its layers, to be this one's last.
-    #[inline]
-    pub fn copy_leaf(&mut self, lane: usize, from: &Self, from_lane: usize) {
-        let sides: &mut [[f32; WIDTH]; 6] = bytemuck::cast_mut(&mut self.sides);
-        let from_sides: &[[f32; WIDTH]; 6] = bytemuck::cast_ref(&from.sides);
-        for (side, from_side) in sides.iter_mut().zip(from_sides) {
-            side[lane] = from_side[from_lane];
-        }
-        self.children[lane] = from.children[from_lane];
-        self.leaves = Lanes((2 << lane) - 1);
-    }
-
     #[inline]
     pub fn child(&self, lane: usize) -> Child {
         self.children[lane]
@@ -132,7 +120,7 @@ impl Node {
     /// The boxes that a rounded shape may meet by `limit`, and a fraction before which it meets
     /// none of each: one step of Newton's method on the distance.
     #[inline]
-    pub fn neared_by(&self, shape: &Rounded, limit: f32) -> (Lanes, [f32; WIDTH]) {
+    fn neared_by(&self, shape: &Rounded, limit: f32) -> (Lanes, [f32; WIDTH]) {
         let half = |half: usize| {
             let ([x, y, z], [dx, dy, dz]) = (self.offsets(half, &shape.core), shape.delta);
             let distance = (x * x + y * y + z * z).sqrt();

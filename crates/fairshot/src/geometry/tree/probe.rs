@@ -53,19 +53,6 @@ impl Rounded {
             delta: spread(delta),
         }
     }
-
-    /// The box around its whole move.
-    #[inline]
-    pub(super) fn reach(&self) -> Region {
-        // The radius has twice the margin that a box needs, which covers the rounding here.
-        let side = |core: &[f32x4; 3], outward: &dyn Fn(f32x4) -> f32x4| {
-            [0, 1, 2].map(|axis| core[axis] + outward(self.delta[axis]))
-        };
-        Region {
-            low: side(&self.core.low, &|delta| delta.fast_min(f32x4::ZERO) - self.radius),
-            high: side(&self.core.high, &|delta| delta.fast_max(f32x4::ZERO) + self.radius),
-        }
-    }
 }
 
 /// The box around a moving capsule, in the world.
