@@ -10,7 +10,7 @@ use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
 use crate::math::{Position, Vec3};
 
 /// The radius, in metres, from which a shape's box has enough empty corner to be worth a closer fit.
-const BULKY: f64 = 0.15;
+const BULKY: f32 = 0.15;
 
 /// One convex piece of a level.
 #[derive(Clone, Debug)]
@@ -126,7 +126,7 @@ impl StaticGeometry {
             self.tree.seek(&probe, layers, &mut first);
             first.finish()
         } else {
-            if self.is_worth_a_closer_fit(&path.start) {
+            if self.is_worth_a_closer_fit(sweep.shape) {
                 probe.fit_closer(origin, &path);
             }
             let mut first = FirstAlongSweep::new(self, origin, &path);
@@ -143,9 +143,9 @@ impl StaticGeometry {
         centre: Vec3,
         layers: Layers,
     ) -> Option<Overlap> {
-        let (origin, capsule) = (origin.into(), Placed::new(shape, centre)?);
-        let mut deepest = Deepest::new(self, origin, &capsule);
-        self.each_near(origin, &capsule, layers, |id| deepest.visit(id));
+        let capsule = Placed::new(shape, centre)?;
+        let mut deepest = Deepest::new(self, origin.into(), &capsule);
+        self.each_near(origin, (shape, centre), layers, |id| deepest.visit(id));
         deepest.finish()
     }
 
@@ -167,20 +167,21 @@ impl StaticGeometry {
     #[inline]
     pub(super) fn each_near(
         &self,
-        origin: Vec3d,
-        capsule: &Placed,
+        origin: Position,
+        (shape, centre): (Capsule, Vec3),
         layers: Layers,
         visit: impl FnMut(u32),
     ) {
-        let rounded =
-            self.is_worth_a_closer_fit(capsule).then(|| Rounded::new(origin, capsule, Vec3d::ZERO));
-        self.tree.each_in(&Region::new(origin, capsule.bounds()), rounded.as_ref(), layers, visit);
+        let fit = || Some(Rounded::new(origin.into(), &Placed::new(shape, centre)?, Vec3d::ZERO));
+        let closer = if self.is_worth_a_closer_fit(shape) { fit() } else { None };
+        let region = Region::around(origin, centre, shape.half_extents());
+        self.tree.each_in(&region, closer.as_ref(), layers, visit);
     }
 
     /// A hull's own planes cull as well as the closer fit does, so it pays only on a mesh.
     #[inline]
-    fn is_worth_a_closer_fit(&self, capsule: &Placed) -> bool {
-        capsule.radius >= BULKY && self.triangles.len() > self.hulls.len()
+    fn is_worth_a_closer_fit(&self, shape: Capsule) -> bool {
+        shape.radius >= BULKY && self.triangles.len() > self.hulls.len()
     }
 
     /// The lowest and highest corners, to the nearest grid point. `None` if there is nothing.
@@ -211,6 +212,15 @@ impl StaticGeometry {
     #[inline]
     pub(super) fn top(&self, id: u32) -> f64 {
         self.tops[id as usize]
+    }
+
+    /// Whether a point that is as high as a primitive's top is on it, and not beside it.
+    #[inline]
+    pub(super) fn is_top(&self, id: u32, origin: Vec3d, point: Vec3d) -> bool {
+        match self.obstacle(id, origin) {
+            Obstacle::Triangle(triangle) => triangle.is_level_under(point),
+            Obstacle::Hull(hull, at) => hull.contains(point - at),
+        }
     }
 
     #[inline(always)]

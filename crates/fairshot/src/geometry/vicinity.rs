@@ -66,13 +66,11 @@ impl Vicinity {
         (self.origin, self.shape, self.centre, self.range) = (origin, shape, centre, range);
         self.fences.clear();
         self.floors.clear();
-        let origin = Vec3d::from(origin);
-        let radius = f64::from(shape.radius + range + margin(range));
-        let reach = Placed { centre: centre.into(), half_axis: shape.half_axis.into(), radius };
-        let underfoot = f64::from(centre.y - shape.half_extents().y - UNDERFOOT);
-        geometry.each_near(origin, &reach, Layers::MOVEMENT, |id| {
-            if geometry.top(id) - origin.y > underfoot {
-                self.fence_off(geometry, id, &reach);
+        let reach = Capsule { radius: shape.radius + range + margin(range), ..shape };
+        let sole = Vec3d::from(origin).y + f64::from(centre.y - shape.half_extents().y);
+        geometry.each_near(origin, (reach, centre), Layers::MOVEMENT, |id| {
+            if geometry.top(id) > sole - f64::from(UNDERFOOT) {
+                self.fence_off(geometry, id, reach);
             } else if self.floors.try_push(id).is_err() {
                 self.range = -1.0;
             }
@@ -80,10 +78,10 @@ impl Vicinity {
     }
 
     #[inline(never)]
-    fn fence_off(&mut self, geometry: &StaticGeometry, id: u32, reach: &Placed) {
-        if self.range < 0.0 {
+    fn fence_off(&mut self, geometry: &StaticGeometry, id: u32, reach: Capsule) {
+        let Some(reach) = &Placed::new(reach, self.centre).filter(|_| self.range >= 0.0) else {
             return;
-        }
+        };
         let radius = self.shape.radius.into();
         let plane = match geometry.obstacle(id, self.origin.into()) {
             Obstacle::Triangle(triangle) => {
@@ -118,11 +116,7 @@ impl Vicinity {
         let (origin, point) = (Vec3d::from(self.origin), Vec3d::from(point));
         self.floors.iter().any(|&id| {
             let on_top = Vec3d { y: geometry.top(id) - origin.y, ..point };
-            (on_top.y - point.y).abs() <= slack.into()
-                && match geometry.obstacle(id, origin) {
-                    Obstacle::Triangle(triangle) => triangle.is_level_under(on_top),
-                    Obstacle::Hull(hull, at) => hull.contains(on_top - at),
-                }
+            (on_top.y - point.y).abs() <= slack.into() && geometry.is_top(id, origin, on_top)
         })
     }
 

@@ -8,23 +8,30 @@ use super::walker::Walker;
 use crate::math::{Angle, Position, Vec3, max, min, mix};
 use crate::world::Rules;
 
-#[derive(Clone, Copy)]
+/// Pairs are dealt into this many waves, by their ids. Pairs that follow each other then rarely
+/// share a disc, so the processor can work on several at once.
+const WAVES: u32 = 16;
+
+/// An odd factor near the golden ratio, which scatters ids that are alike.
+const SCATTER: u32 = 0x9e37_79b1;
+
 struct Disc {
     /// Where its step would take its feet.
     goal: Position,
     radius: f32,
     height: f32,
     mass: f32,
-    /// The wave after the last one that it has a pair in.
-    free_from: u32,
+    /// A hash of its id. Those of two discs pick their pair's wave.
+    lot: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Pair {
     first: u32,
     second: u32,
+    lot: u32,
     /// From the first's goal to the second's, in X and Z.
-    offset: f32x4,
+    offset: [f32; 2],
     touching: f32,
     /// The part of an overlap that the first gives way by.
     share: f32,
@@ -34,9 +41,8 @@ struct Pair {
 pub(super) struct Crowd {
     discs: Vec<Disc>,
     neighbours: Neighbours,
-    /// In order of id, each with its wave.
-    found: Vec<(Pair, u32)>,
-    wave_starts: Vec<u32>,
+    /// In order of id.
+    found: Vec<Pair>,
     /// In order of wave.
     pairs: Vec<Pair>,
     pushes: Vec<f32x4>,
@@ -68,36 +74,26 @@ impl Crowd {
         self.neighbours.refill(self.discs.iter().map(|it| it.goal), 2.0 * widest + CROWD_MARGIN);
 
         self.found.clear();
-        for second in 0..self.discs.len() {
-            let (earlier, rest) = self.discs.split_at_mut(second);
-            let mut disc = rest[0];
+        for (second, disc) in self.discs.iter().enumerate() {
             self.neighbours.each_before(second, |first| {
-                let other = &mut earlier[first];
-                if let Some(pair) = Pair::of((first, other), (second, &disc)) {
-                    let wave = other.free_from.max(disc.free_from);
-                    (other.free_from, disc.free_from) = (wave + 1, wave + 1);
-                    self.found.push((pair, wave));
+                if let Some(pair) = Pair::of((first, &self.discs[first]), (second, disc)) {
+                    self.found.push(pair);
                 }
             });
-            rest[0].free_from = disc.free_from;
         }
     }
 
-    /// No disc is in two pairs of one wave, so the processor can work on several pairs at once.
-    /// Each disc still meets its pairs in order of id, so the result is the same.
     fn sort_into_waves(&mut self) {
-        let starts = &mut self.wave_starts;
-        starts.clear();
-        starts.resize(self.found.len(), 0);
-        self.found.iter().for_each(|&(_, wave)| starts[wave as usize] += 1);
+        let mut starts = [0; WAVES as usize];
+        self.found.iter().for_each(|pair| starts[pair.wave()] += 1);
         let mut total = 0;
-        for start in starts.iter_mut().take_while(|size| **size > 0) {
+        for start in &mut starts {
             (*start, total) = (total, total + *start);
         }
-        self.pairs.resize(self.found.len(), Pair::default());
-        for &(pair, wave) in &self.found {
-            self.pairs[starts[wave as usize] as usize] = pair;
-            starts[wave as usize] += 1;
+        self.pairs.resize(total, Pair::default());
+        for pair in &self.found {
+            self.pairs[starts[pair.wave()]] = *pair;
+            starts[pair.wave()] += 1;
         }
     }
 }
@@ -110,30 +106,35 @@ impl Disc {
             radius: profile.radius,
             height: profile.height_at(walker.character.crouch),
             mass: profile.mass,
-            free_from: 0,
+            lot: walker.id.to_bits().wrapping_mul(SCATTER),
         }
     }
 }
 
 impl Pair {
     fn of((first, a): (usize, &Disc), (second, b): (usize, &Disc)) -> Option<Self> {
-        let offset @ Vec3 { x, y, z } = b.goal - a.goal;
+        let Vec3 { x, y, z } = b.goal - a.goal;
         let touching = a.radius + b.radius;
         let range = touching + CROWD_MARGIN;
         (x * x + z * z < range * range && y < a.height && -y < b.height).then(|| Self {
             first: first as u32,
             second: second as u32,
-            offset: lanes(offset),
+            lot: a.lot ^ b.lot,
+            offset: [x, z],
             touching,
             share: b.mass / (a.mass + b.mass),
         })
+    }
+
+    fn wave(&self) -> usize {
+        (self.lot >> (u32::BITS - WAVES.ilog2())) as usize
     }
 
     #[inline]
     fn separate(&self, pushes: &mut [f32x4], walkers: &[Walker]) {
         let (first, second) = (self.first as usize, self.second as usize);
         let (a, b) = (pushes[first], pushes[second]);
-        let offset = self.offset + (b - a);
+        let offset = lanes(self.offset) + (b - a);
         let [x, z, ..] = (offset * offset).to_array();
         let squared = x + z;
         // Closer than this, they may have passed through each other within the tick.
@@ -142,7 +143,7 @@ impl Pair {
             offset * max(squared.sqrt() * (self.touching / squared) - 1.0, 0.0)
         } else {
             let apart = way_apart(&walkers[first], &walkers[second]);
-            lanes(apart) * (self.touching - horizontal(offset).dot(apart))
+            lanes([apart.x, apart.z]) * (self.touching - horizontal(offset).dot(apart))
         };
         let given = separation * self.share;
         (pushes[first], pushes[second]) = (a - given, b + separation - given);
@@ -150,8 +151,8 @@ impl Pair {
 }
 
 #[inline]
-fn lanes(vector: Vec3) -> f32x4 {
-    f32x4::from_array([vector.x, vector.z, 0.0, 0.0])
+fn lanes([x, z]: [f32; 2]) -> f32x4 {
+    f32x4::from_array([x, z, 0.0, 0.0])
 }
 
 #[inline]

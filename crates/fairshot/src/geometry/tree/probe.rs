@@ -1,10 +1,11 @@
 //! A query's shape as the tree sees it: in world metres, spread over the lanes, and a little too large.
 
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use crate::geometry::convex::{Path, Placed};
 use crate::geometry::tolerance::{CULL_MARGIN, CULL_MARGIN_BY_PLACE, CULL_MARGIN_BY_SIZE};
 use crate::geometry::vec3d::Vec3d;
+use crate::math::{Position, Vec3};
 
 /// A stand-in for the inverse of no motion. Infinity would make NaN of a distance of zero.
 const NEVER: f32 = 1e30;
@@ -31,6 +32,21 @@ impl Region {
     pub fn new(origin: Vec3d, [low, high]: [Vec3d; 2]) -> Self {
         let margin = Vec3d::from([margin(origin + low, (high - low).largest()); 3]);
         Self { low: spread(origin + low - margin), high: spread(origin + high + margin) }
+    }
+
+    /// The same for a box that reaches `half` each way from a `centre` near the origin, for less work.
+    #[inline]
+    pub fn around(Position([x, y, z]): Position, centre: Vec3, half: Vec3) -> Self {
+        let lanes = |vector: Vec3| f32x4::from_array([vector.x, vector.y, vector.z, 0.0]);
+        let origin = i32x4::from_array([x, y, z, 0]).round_float() / Position::STEPS_PER_METRE;
+        // It is rounded more often, so all of it takes the wider of the two shares.
+        let size = origin.abs() + lanes(centre).abs() + lanes(half);
+        let half = lanes(half) + (size * CULL_MARGIN_BY_SIZE as f32 + CULL_MARGIN as f32);
+        let side = |corner: f32x4| [0, 1, 2].map(|axis| f32x4::splat(corner.as_array()[axis]));
+        Self {
+            low: side(origin + (lanes(centre) - half)),
+            high: side(origin + (lanes(centre) + half)),
+        }
     }
 }
 
