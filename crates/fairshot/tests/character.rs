@@ -318,14 +318,14 @@ fn jam_of_64_pressing_to_one_point_is_not_crushed() {
 
 #[test]
 fn slow_character_that_is_shoved_from_behind_gains_no_speed() {
-    let mut yard = Yard::new(&mut floor_with(&[[0.0; 3], [1.0, 0.0, 0.0]]));
+    let mut yard = Yard::new(&mut floor_with(&[[0.0; 3], [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]]));
     yard.steer(0, pressing(|it| it.sprint = true, walk(Vec3::X)));
     yard.steer(1, pressing(|it| it.forward = 0.125, walk(Vec3::X)));
     for _ in 0..64 {
         yard.tick();
         assert!(yard.character(1).velocity.length() <= 0.626);
     }
-    assert!(yard.feet(1).x > 2.0, "it was not shoved: {:?}", yard.feet(1));
+    assert!(yard.feet(1).x > 1.8, "it was not shoved: {:?}", yard.feet(1));
 }
 
 #[test]

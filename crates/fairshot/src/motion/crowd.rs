@@ -23,6 +23,7 @@ struct Disc {
     mass: f32,
     /// A hash of its id. Those of two discs pick their pair's wave.
     lot: u32,
+    neighbours: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,9 +59,12 @@ impl Crowd {
         for _ in 0..CROWD_PASSES {
             self.pairs.iter().for_each(|pair| pair.separate(&mut self.pushes, walkers));
         }
-        for (walker, &push) in walkers.iter_mut().zip(&self.pushes) {
+        for ((walker, &push), disc) in walkers.iter_mut().zip(&self.pushes).zip(&self.discs) {
             walker.push = horizontal(push);
-            hold_back(walker, rules.tick_seconds());
+            // Two alone come apart in one pass, so brushing past someone need cost no speed.
+            if disc.neighbours > 1 {
+                hold_back(walker, rules.tick_seconds());
+            }
         }
     }
 
@@ -74,9 +78,12 @@ impl Crowd {
         self.neighbours.refill(self.discs.iter().map(|it| it.goal), 2.0 * widest + CROWD_MARGIN);
 
         self.found.clear();
-        for (second, disc) in self.discs.iter().enumerate() {
+        for second in 0..self.discs.len() {
+            let (earlier, [disc, ..]) = self.discs.split_at_mut(second) else { break };
             self.neighbours.each_before(second, |first| {
-                if let Some(pair) = Pair::of((first, &self.discs[first]), (second, disc)) {
+                if let Some(pair) = Pair::of((first, &earlier[first]), (second, disc)) {
+                    earlier[first].neighbours += 1;
+                    disc.neighbours += 1;
                     self.found.push(pair);
                 }
             });
@@ -107,6 +114,7 @@ impl Disc {
             height: profile.height_at(walker.character.crouch),
             mass: profile.mass,
             lot: walker.id.to_bits().wrapping_mul(SCATTER),
+            neighbours: 0,
         }
     }
 }
