@@ -39,12 +39,6 @@ impl Placed {
         Self { centre: self.centre + by, ..*self }
     }
 
-    #[inline]
-    pub fn bounds(&self) -> [Vec3d; 2] {
-        let half = self.half_axis.abs() + [self.radius; 3].into();
-        [self.centre - half, self.centre + half]
-    }
-
     /// How far the core reaches from the centre along a direction.
     #[inline]
     pub fn core_reach(&self, direction: Vec3d) -> f64 {
@@ -174,12 +168,6 @@ impl Path {
     #[inline]
     pub fn at(&self, fraction: f64) -> Placed {
         self.start.moved(self.delta * fraction)
-    }
-
-    #[inline]
-    pub fn bounds(&self) -> [Vec3d; 2] {
-        let ([low, high], half) = (self.at(0.5).bounds(), self.delta.abs() * 0.5);
-        [low - half, high + half]
     }
 
     /// Whether it heads into a surface with this unit normal, rather than along or away.

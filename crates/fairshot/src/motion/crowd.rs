@@ -15,6 +15,10 @@ const WAVES: u32 = 16;
 /// An odd factor near the golden ratio, which scatters ids that are alike.
 const SCATTER: u32 = 0x9e37_79b1;
 
+/// Room from the start for this many pairs for each disc, so that a jam, which has three,
+/// allocates nothing when it forms.
+const PAIRS_EACH: usize = 8;
+
 struct Disc {
     /// Where its step would take its feet.
     goal: Position,
@@ -77,7 +81,10 @@ impl Crowd {
         self.discs.extend(walkers.iter().map(|walker| Disc::of(walker, rules)));
         self.neighbours.refill(self.discs.iter().map(|it| it.goal), 2.0 * widest + CROWD_MARGIN);
 
-        self.found.clear();
+        for pairs in [&mut self.found, &mut self.pairs] {
+            pairs.clear();
+            pairs.reserve(PAIRS_EACH * walkers.len());
+        }
         for second in 0..self.discs.len() {
             let (earlier, [disc, ..]) = self.discs.split_at_mut(second) else { break };
             self.neighbours.each_before(second, |first| {
