@@ -10,7 +10,7 @@ use crate::world::Rules;
 
 /// Pairs are dealt into this many waves, by their ids. Pairs that follow each other then rarely
 /// share a disc, so the processor can work on several at once.
-const WAVES: u32 = 16;
+const WAVES: u32 = 32;
 
 /// An odd factor near the golden ratio, which scatters ids that are alike.
 const SCATTER: u32 = 0x9e37_79b1;
