@@ -43,6 +43,9 @@ pub(super) fn detonate(
     let Some(blast) = world.rules.weapon(round.weapon).and_then(|weapon| weapon.blast) else {
         return;
     };
+    /// Room from the first blast on, so that a later one in a full server's crowd allocates nothing.
+    const ROOM: usize = 128;
+    blows.reserve(ROOM);
     let lineup = Lineup::during(Span::still(picture), world, cache);
     let detonation = Detonation { centre: round.flight.0.position(), radius: blast.radius, lineup };
     lineup.bounds.along(detonation.centre, Vec3::ZERO, blast.radius, |target| {
