@@ -145,7 +145,7 @@ fn breaker_snaps_once_and_staggers_once_for_one_surprise_told_over_several_snaps
 
 /// Two players sprint at one crate in a small room, each changing course three times a second.
 /// Gives the deepest that either's own drawn capsule got into a drawn crate or a wall.
-fn race_for_one_crate(slide: bool) -> f32 {
+fn race_for_one_crate(slide: bool, seed: u64) -> f32 {
     let mut plan =
         Plan::floor_with(&[[-3.0, 0.0, 0.2], [3.0, 0.0, -0.3]]).with(a_crate(), [0.0, 0.5, 0.0]);
     for side in [-4.5, 4.5] {
@@ -153,7 +153,7 @@ fn race_for_one_crate(slide: bool) -> f32 {
         plan.level.cuboid(Position::new(0.0, 0.0, side), Vec3::new(5.0, 4.0, 0.5));
     }
     (plan.link, plan.client.smoothing.slide) = (Link::with_rtt_ms(120.0).rough(10.0, 2.0), slide);
-    let (mut stage, mut random) = (plan.start(), Pcg32::seed_from_u64(1));
+    let (mut stage, mut random) = (plan.start(), Pcg32::seed_from_u64(seed));
     let (id, mut deepest) = (stage.prop_at([0.0; 3]), 0.0);
     while stage.seconds() < 40.0 {
         let Happening::Frame(index) = stage.advance() else { continue };
@@ -176,8 +176,10 @@ fn race_for_one_crate(slide: bool) -> f32 {
 
 #[test]
 fn racer_is_never_drawn_2_cm_into_the_crate_or_a_wall_and_is_with_sliding_off() {
-    let (sliding, not_sliding) = (race_for_one_crate(true), race_for_one_crate(false));
-    assert!(sliding < 0.02 && not_sliding > 0.05, "{sliding} m and {not_sliding} m");
+    let deepest = |slide: bool| (1..=6).map(|seed| race_for_one_crate(slide, seed)).fold(0.0, max);
+    let (sliding, not_sliding) = (deepest(true), deepest(false));
+    println!("{sliding} m with sliding, and {not_sliding} m without");
+    assert!(sliding < 0.02 && not_sliding > 0.05);
 }
 
 #[test]
