@@ -7,6 +7,7 @@ use crate::bodies::{Collider, collider_radius};
 use crate::geometry::Capsule;
 use crate::level::Level;
 use crate::math::{Position, Quat, Vec3, max};
+use crate::motion::Character;
 use crate::world::{Entity, EntityId, KindSpec, Pose, State, Tick, Transform, World};
 
 const LANES: usize = 8;
@@ -48,12 +49,14 @@ impl Bounds {
         let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
         for (kind, _) in first.rules().kinds().filter(|(_, spec)| is_target(spec)) {
             for entity in first.of_kind(kind) {
-                let Some(mut bound) = sphere(level, first, entity) else { continue };
+                let Some(reach) = reach(entity, level) else { continue };
+                let Some(mut bound) = Sphere::around(first, entity, reach) else { continue };
                 for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
                     let moved = entity
                         .continued_in(state)
                         .filter(|it| it.row != entity.row || parent(entity).is_some());
-                    if let Some(there) = moved.and_then(|moved| sphere(level, state, moved)) {
+                    if let Some(there) = moved.and_then(|moved| Sphere::around(state, moved, reach))
+                    {
                         let way = there.centre - bound.centre;
                         bound.radius = max(bound.radius, way.length() + there.radius);
                         bound.girth = max(bound.girth, way.flat().length() + there.girth);
@@ -116,22 +119,30 @@ fn parent(entity: Entity<'_>) -> Option<EntityId> {
     entity.get::<Transform>()?.parent
 }
 
-/// A sphere around an entity's collider, or all the hitboxes that it could have.
-fn sphere(level: &Level, state: &State, entity: Entity<'_>) -> Option<Sphere> {
-    let Pose { position, rotation } = state.pose_of(entity)?;
-    if entity.spec.poser.is_none() {
-        let radius = collider_radius(entity, level)?;
-        return Some(Sphere { centre: position, radius, girth: radius });
+/// How far a target sticks out from its position or capsule. `None` if it is dead or not solid.
+fn reach(entity: Entity<'_>, level: &Level) -> Option<f32> {
+    match entity.spec.poser {
+        Some(_) => entity.life().map(|_| entity.spec.hitbox_reach),
+        None => collider_radius(entity, level),
     }
-    entity.life()?;
-    let (capsule, reach) = (entity.capsule().unwrap_or(Capsule::POINT), entity.spec.hitbox_reach);
-    let radius = 0.5 * capsule.height();
-    let girth = if rotation == Quat::IDENTITY { capsule.radius } else { radius };
-    Some(Sphere {
-        centre: position + rotation * (Vec3::Y * radius),
-        radius: radius + reach,
-        girth: girth + reach,
-    })
+}
+
+impl Sphere {
+    /// Holds all within `reach` of an entity's position or of its capsule, dead or alive: a target
+    /// is still drawn moving towards the snapshot in which it has died.
+    fn around(state: &State, entity: Entity<'_>, reach: f32) -> Option<Self> {
+        let Pose { position, rotation } = state.pose_of(entity)?;
+        let capsule = entity
+            .get::<Character>()
+            .map_or(Capsule::POINT, |it| entity.rules.profile(&it).capsule(it.crouch));
+        let radius = 0.5 * capsule.height();
+        let girth = if rotation == Quat::IDENTITY { capsule.radius } else { radius };
+        Some(Self {
+            centre: position + rotation * (Vec3::Y * radius),
+            radius: radius + reach,
+            girth: girth + reach,
+        })
+    }
 }
 
 /// The bounds that one phase of a tick has needed so far, since shots with like lag share them.

@@ -160,3 +160,25 @@ fn switching_reloading_and_ammunition_are_predicted() {
     assert_eq!(rifle_shots, 17);
     stage.assert_never_rolled_back(0);
 }
+
+#[test]
+fn runner_who_is_dead_in_the_next_snapshot_still_stops_the_shots_that_see_them() {
+    let mut plan =
+        Plan::duel(15.0).armed("[laser]\ndamage = 0\nrate = 64\nmagazine = 4000\nspread = 0");
+    (plan.settings.profiles[0].walk_speed, plan.settings.snapshot_rate) = (20.0, 16);
+    plan.link = Link::with_rtt_ms(60.0);
+    let mut stage = plan.start();
+    stage.steer(1, walk(Vec3::X));
+    stage.run(0.6);
+    // Dying on a snapshot's tick leaves three ticks of running between the last two snapshots.
+    while stage.frame(1).predicted().tick().0 % 4 != 3 {}
+    stage.client(1).send(&Trick { die: true, ..Trick::default() });
+    let mut shots = Vec::new();
+    stage.watch(0, 0.5, |stage| {
+        let aim = stage.aim_at(stage.drawn_head(1));
+        shots.extend(stage.client(0).fire(aim));
+    });
+    stage.run(0.5);
+    assert!(shots.iter().filter(|shot| stage.verdict(**shot).void).count() > 10);
+    shots.iter().for_each(|shot| assert_eq!(stage.verdict(*shot).target, stage.sighted(*shot)));
+}
