@@ -43,18 +43,27 @@ fn share_under_10_cm(corrections: &Corrections) -> f64 {
     (none + small) as f64 / (none + small + medium + hard) as f64
 }
 
-/// Whether the segment goes through the triangle, by signed volumes in `f64`.
-fn pierces([from, to]: [[f64; 3]; 2], [a, b, c]: [[f64; 3]; 3]) -> bool {
-    let volume = |corners: [[f64; 3]; 4]| {
-        let [u, v, w] =
-            [1, 2, 3].map(|corner| [0, 1, 2].map(|axis| corners[corner][axis] - corners[0][axis]));
-        (0..3)
-            .map(|i| u[i] * (v[(i + 1) % 3] * w[(i + 2) % 3] - v[(i + 2) % 3] * w[(i + 1) % 3]))
-            .sum::<f64>()
-    };
-    volume([a, b, c, from]) * volume([a, b, c, to]) < 0.0 && {
-        let sides = [[a, b], [b, c], [c, a]].map(|[p, q]| volume([from, to, p, q]));
-        sides.iter().all(|side| *side > 1e-3) || sides.iter().all(|side| *side < -1e-3)
+fn difference(to: [f64; 3], from: [f64; 3]) -> [f64; 3] {
+    [0, 1, 2].map(|axis| to[axis] - from[axis])
+}
+
+fn cross(u: [f64; 3], v: [f64; 3]) -> [f64; 3] {
+    [0, 1, 2].map(|i| u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3])
+}
+
+fn dot(u: [f64; 3], v: [f64; 3]) -> f64 {
+    u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+}
+
+/// Whether a segment goes through a triangle more than `margin` metres inside all of its edges.
+fn pierces([from, to]: [[f64; 3]; 2], [a, b, c]: [[f64; 3]; 3], margin: f64) -> bool {
+    let normal = cross(difference(b, a), difference(c, a));
+    dot(normal, difference(from, a)) * dot(normal, difference(to, a)) < 0.0 && {
+        let gaps = [[a, b], [b, c], [c, a]].map(|[start, end]| {
+            let across = cross(difference(to, from), difference(end, start));
+            dot(across, difference(start, from)) / dot(across, across).sqrt()
+        });
+        gaps.iter().all(|gap| *gap > margin) || gaps.iter().all(|gap| *gap < -margin)
     }
 }
 
@@ -68,10 +77,13 @@ fn assert_rifle_is_fair(settings: &MatchSettings, least_hits: u64) {
     while contest.advance() {
         for impact in contest.server().events().iter().filter_map(Event::get::<Impact>) {
             let way = impact.point - impact.origin;
-            // The end is rounded to the grid, so stop short of it.
+            // The end and the corners are rounded to the grid, so stop short and allow one step.
             let ray =
                 [impact.origin, impact.origin + (way - way.limited(0.05))].map(Position::metres);
-            assert!(!walls.iter().any(|wall| pierces(ray, *wall)), "{impact:?} passed a wall");
+            assert!(
+                !walls.iter().any(|wall| pierces(ray, *wall, 1.0 / 4096.0)),
+                "{impact:?} passed a wall"
+            );
         }
     }
     let summary = contest.finish();
