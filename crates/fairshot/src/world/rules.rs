@@ -132,7 +132,7 @@ impl RulesBuilder {
         &self.0.settings
     }
 
-    /// Adds a kind of entity. There may be 56.
+    /// Adds a kind of entity. There may be 60.
     pub fn kind(&mut self, spec: KindSpec) -> Kind {
         self.0.kinds.push(spec);
         Kind((self.0.kinds.len() - 1) as u8)
