@@ -1,6 +1,7 @@
 use super::ModelId;
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
+use crate::world::Entity;
 
 /// The part that makes an entity solid. It needs a [`Transform`](crate::world::Transform), and
 /// stays where that puts it unless it also has a [`Body`].
@@ -45,6 +46,13 @@ impl Body {
         self.rest == Self::ASLEEP
             && self.velocity == Vec3::ZERO
             && self.angular_velocity == Vec3::ZERO
+    }
+}
+
+impl Entity<'_> {
+    /// Whether it is a body that can be pushed. Walls, doors and standing cover are not.
+    pub(crate) fn is_loose(self) -> bool {
+        self.get::<Body>().is_some_and(|body| !body.fixed)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Keeping what is drawn out of what is drawn. Two offsets that are each harmless can put the
 //! player inside a crate.
 
-use crate::bodies::{Body, overlap_collider};
+use crate::bodies::overlap_collider;
 use crate::geometry::{Capsule, Layers};
 use crate::level::Level;
 use crate::math::{Position, Vec3};
-use crate::world::{EntityId, PlayerId, State, Transform};
+use crate::world::{Entity, EntityId, PlayerId, State, Transform};
 
 /// Surfaces that a move may slide along. Any more, and it ends where it has got to.
 const MAX_SLIDES: usize = 3;
@@ -67,9 +67,8 @@ pub(super) fn keep_clear(view: &mut State, player: PlayerId, props: &[EntityId],
     view.store(id, &Transform { position: transform.position + (centre - start), ..transform });
 
     for &prop in props {
-        let loose = view
-            .get::<Transform>(prop)
-            .filter(|_| view.get::<Body>(prop).is_some_and(|body| !body.fixed));
+        let loose =
+            view.get::<Transform>(prop).filter(|_| view.entity(prop).is_some_and(Entity::is_loose));
         if let Some((place, out)) = loose.zip(way_out(view, prop, centre)) {
             view.store(prop, &Transform { position: place.position + -out, ..place });
         }

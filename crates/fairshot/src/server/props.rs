@@ -1,9 +1,9 @@
 //! What the server believes of where a shooter drew the props near them.
 
 use super::validation::Facts;
-use crate::bodies::{Body, collider_radius};
+use crate::bodies::collider_radius;
 use crate::math::{Position, max, min};
-use crate::world::{Claim, EntityId, Kind, MAX_ENTITY_WORDS, Picture, Pose};
+use crate::world::{Claim, Entity, EntityId, Kind, MAX_ENTITY_WORDS, Picture, Pose};
 
 /// Leeway for a fast prop, as a share of how far it moved during the shooter's lag.
 const LEEWAY_OF_TRAVEL: f32 = 0.25;
@@ -33,8 +33,8 @@ pub(super) fn check(
     };
 
     // What cannot have been pushed gets no leeway, or a client could move walls.
-    let is_loose = claim.id.kind() == Kind::MOVER && then != now
-        || present.and_then(|prop| prop.get::<Body>()).is_some_and(|body| !body.fixed);
+    let is_loose =
+        claim.id.kind() == Kind::MOVER && then != now || present.is_some_and(Entity::is_loose);
     let travel = (now.pose().position - then.pose().position).length();
     let is_near = (now.pose().position - muzzle).length()
         < if then == now { NEAR_AT_REST } else { NEAR_MOVING };

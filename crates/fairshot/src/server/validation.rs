@@ -4,7 +4,6 @@
 
 use super::latency::Latency;
 use super::{Rewind, ServerSettings, props};
-use crate::bodies::Body;
 use crate::combat::Reason;
 use crate::geometry::Layers;
 use crate::level::Level;
@@ -153,7 +152,7 @@ fn eye_instead_of(
 ) -> Option<Position> {
     let shooter = facts.state.viewpoint(player)?.id();
     // A loose prop may have come between the two eyes by an honest error of prediction.
-    let is_wall = |prop: Entity<'_>| prop.get::<Body>().is_none_or(|body| body.fixed);
+    let is_wall = |prop: Entity<'_>| !prop.is_loose();
     let is_near = |eye: Position| {
         (origin - eye).length() <= facts.settings.muzzle_tolerance
             && facts.level.cast_ray(eye, origin - eye, Layers::SHOTS).is_none()

@@ -5,7 +5,7 @@ use crate::bodies::{Bodies, Body, Collider, Model};
 use crate::combat::{Cause, Damage};
 use crate::math::{Vec3, max};
 use crate::motion::Character;
-use crate::world::{EntityId, World};
+use crate::world::{Entity, EntityId, World};
 
 /// A slower vehicle only shoves, in metres a second.
 const RAM_SPEED: f32 = 4.0;
@@ -84,7 +84,7 @@ impl Ram {
         world.damage(&Damage::new(target, amount, Cause::Ram).by(driver.unwrap_or(vehicle)));
 
         let stands = world.get::<Collider>(target).is_some_and(|collider| collider.solid)
-            && world.get::<Body>(target).is_none_or(|body| body.fixed);
+            && !world.entity(target).is_some_and(Entity::is_loose);
         if let Some(before) = before.filter(|_| !stands) {
             world.update(vehicle, |body: &mut Body| {
                 body.velocity += (before.velocity - body.velocity) * BREAKTHROUGH;
