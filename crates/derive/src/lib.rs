@@ -1,4 +1,4 @@
-//! The `Fields` derive macro. Use it through the `fairshot` crate.
+//! The `Fields` and `Value` derive macros. Use them through the `fairshot` crate.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -9,6 +9,49 @@ use syn::{Data, DeriveInput, Error, Expr, ExprRange, Field, Ident, RangeLimits};
 pub fn derive_fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = syn::parse_macro_input!(input as DeriveInput);
     implement(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Lets a field hold an enum whose variants hold nothing.
+#[proc_macro_derive(Value)]
+pub fn derive_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = syn::parse_macro_input!(input as DeriveInput);
+    implement_value(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+fn implement_value(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let variants: Vec<&Ident> = match &input.data {
+        Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
+            data.variants.iter().map(|variant| &variant.ident).collect()
+        }
+        _ => Vec::new(),
+    };
+    let Some(first) = variants.first() else {
+        return Err(Error::new_spanned(name, "only an enum of plain variants can derive Value"));
+    };
+    let (count, numbers) = (variants.len(), (0..).take(variants.len()).collect::<Vec<i32>>());
+    let field = quote!(::fairshot::schema::Field);
+    Ok(quote! {
+        impl ::fairshot::schema::Value for #name {
+            const FIELD: #field = #field::one_of(#count);
+
+            #[inline]
+            fn read(words: &[i32], _: #field) -> Self {
+                match words[0] {
+                    #(#numbers => Self::#variants,)*
+                    _ => Self::#first,
+                }
+            }
+
+            #[inline]
+            fn write(self, words: &mut [i32], _: #field) -> bool {
+                words[0] = match self {
+                    #(Self::#variants => #numbers,)*
+                };
+                true
+            }
+        }
+    })
 }
 
 fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {

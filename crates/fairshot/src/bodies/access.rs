@@ -26,16 +26,40 @@ impl World<'_> {
     /// Wakes a body and strikes it at a point, with an impulse in newton seconds.
     /// Nothing happens to what is not a body, or is fixed, or if the impulse is not finite.
     pub fn impulse(&mut self, id: EntityId, impulse: Vec3, at: Position) {
+        self.kick(id, impulse, |centre| (at - centre).cross(impulse));
+    }
+
+    /// Pushes a body through its centre of mass for this tick, in newtons. Call it on every tick
+    /// from [`Hooks::before_movement`](crate::world::Hooks::before_movement).
+    ///
+    /// Each call rounds the velocity to 1/1024 m/s, so add up small forces first.
+    pub fn force(&mut self, id: EntityId, force: Vec3) {
+        self.kick(id, force * self.rules.tick_seconds(), |_| Vec3::ZERO);
+    }
+
+    /// A [`force`](Self::force) at a point, which also turns the body.
+    pub fn force_at(&mut self, id: EntityId, force: Vec3, at: Position) {
+        self.impulse(id, force * self.rules.tick_seconds(), at);
+    }
+
+    /// Turns a body for this tick, in newton metres about the world's axes.
+    pub fn torque(&mut self, id: EntityId, torque: Vec3) {
+        let twist = torque * self.rules.tick_seconds();
+        self.kick(id, Vec3::ZERO, |_| twist);
+    }
+
+    /// `twist` gives the angular impulse about a centre of mass.
+    fn kick(&mut self, id: EntityId, impulse: Vec3, twist: impl FnOnce(Position) -> Vec3) {
         let struck = || {
             let entity = self.entity(id)?;
             let Form::Model(model) = Form::of(entity, self.level)? else { return None };
             let body = entity.get::<Body>().filter(|body| !body.fixed)?;
             let transform = entity.get::<Transform>().filter(|it| it.parent.is_none())?;
             let rotation = Matrix::from(transform.rotation);
-            let arm = at - transform.position - rotation * model.centre;
             let [_, inverse_inertia] = model.inertias(&rotation);
             let velocity = body.velocity + impulse / model.mass;
-            let spin = body.angular_velocity + inverse_inertia * arm.cross(impulse);
+            let spin = body.angular_velocity
+                + inverse_inertia * twist(transform.position + rotation * model.centre);
             (velocity.length_squared() + spin.length_squared()).is_finite().then(|| Body {
                 velocity: velocity.limited(MAX_SPEED),
                 angular_velocity: spin.limited(MAX_TURN / self.rules.tick_seconds()),

@@ -1,6 +1,6 @@
 use super::Zone;
 use crate::math::{Position, Vec3};
-use crate::schema::{Field, Fields, Meaning, enum_value, word_value};
+use crate::schema::{Field, Fields, Meaning, Value, word_value};
 use crate::weapons::WeaponId;
 use crate::world::{EntityId, Moment};
 
@@ -93,7 +93,7 @@ impl Impact {
 }
 
 /// What an [`Impact`] was with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Value)]
 #[non_exhaustive]
 pub enum Struck {
     /// It reached the end of its range or lifetime.
@@ -106,8 +106,6 @@ pub enum Struck {
     Prop,
 }
 
-enum_value!(Struck: Nothing, Level, Hitbox, Prop);
-
 /// Event: the server did not take a shot as its shooter claimed it.
 #[derive(Clone, Copy, Debug, PartialEq, Fields)]
 #[non_exhaustive]
@@ -119,7 +117,7 @@ pub struct Refusal {
 }
 
 /// Why a shot was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Value)]
 #[non_exhaustive]
 pub enum Reason {
     /// The shooter had already died.
@@ -141,8 +139,3 @@ pub enum Reason {
     /// It puts a prop where that cannot have been.
     Prop,
 }
-
-enum_value!(
-    Reason: Dead, WeaponNotHeld, FireRate, Ammunition, Muzzle, Direction, NamedTime,
-    TooManyProjectiles, Prop
-);

@@ -4,14 +4,14 @@ use arrayvec::ArrayVec;
 
 use crate::geometry::{Capsule, Contact, Sweep, sweep_box, sweep_capsule};
 use crate::math::{Quat, Vec3, max};
-use crate::schema::enum_value;
+use crate::schema::Value;
 use crate::world::Entity;
 
 /// Slack in the quick test of a hitbox, in metres: more than `f32` loses over the longest ray.
 const ROUNDING: f32 = 0.002;
 
 /// The part of a body that a hitbox belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Value)]
 #[non_exhaustive]
 pub enum Zone {
     /// Normal damage by default.
@@ -21,8 +21,6 @@ pub enum Zone {
     /// Three quarters of the damage by default.
     Limb,
 }
-
-enum_value!(Zone: Torso, Head, Limb);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Solid {

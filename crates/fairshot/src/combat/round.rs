@@ -4,7 +4,7 @@ use super::{Discharge, Impact, Passage, Struck};
 use crate::geometry::{Capsule, Layers};
 use crate::level::Level;
 use crate::math::{Position, Vec3};
-use crate::schema::{Field, Fields, Meaning, Value, enum_value, words_of};
+use crate::schema::{Field, Fields, Meaning, Value, words_of};
 use crate::weapons::{Bounce, Flight, Projectile, WeaponId};
 use crate::world::{EntityId, Header, Kind, PlayerId, Rules, State, Table, Tick};
 
@@ -19,7 +19,7 @@ const REST_SPEED: f32 = 1.0;
 /// The least upward part of the normal of ground that a round can lie on.
 const REST_SLOPE: f32 = 0.7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Value)]
 pub(crate) enum Phase {
     Flying,
     Resting,
@@ -28,8 +28,6 @@ pub(crate) enum Phase {
     /// To be removed within this tick.
     Gone,
 }
-
-enum_value!(Phase: Flying, Resting, Spent, Gone);
 
 /// A flight that is never sent.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -24,6 +24,9 @@ pub struct Character {
     pub life: u8,
     /// Its size and movement, as an index into [`Settings::profiles`](crate::world::Settings).
     pub profile: u8,
+    /// 0 for the built-in walk. With any other number, which is the game's to choose, it is moved
+    /// by [`Hooks::motor`](crate::world::Hooks::motor).
+    pub motor: u8,
     /// The jump button has been down since the last jump.
     pub(crate) jump_spent: bool,
     /// The same for getting into or out of a vehicle.

@@ -4,6 +4,7 @@ mod character;
 mod columns;
 mod crowd;
 mod ground;
+mod motor;
 mod mover;
 mod neighbours;
 mod planes;
@@ -15,6 +16,7 @@ mod walker;
 pub use character::{Character, Profile};
 use columns::Columns;
 use crowd::Crowd;
+pub use motor::Motor;
 use walker::{Surroundings, Walker};
 
 use crate::bodies::{Bodies, Collider, Pusher};

@@ -10,6 +10,11 @@ use crate::world::{Controls, Rules};
 pub(super) fn steer(walker: &mut Walker, rules: &Rules) {
     let Walker { character, controls, .. } = walker;
     let (profile, dt) = (rules.profile(character), rules.tick_seconds());
+    if character.motor != 0 {
+        // The crowd and the bodies go by this guess, since the motor runs after them.
+        walker.step = character.velocity * dt;
+        return;
+    }
     let mut acceleration = profile.acceleration;
     if character.is_knocked_down() {
         character.knocked_down -= 1;

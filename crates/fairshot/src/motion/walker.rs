@@ -1,7 +1,7 @@
 use super::columns::Columns;
 use super::mover::Mover;
 use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, MAX_RECOVERY_SPEED, REST, SKIN};
-use super::{Character, Profile};
+use super::{Character, Profile, motor};
 use crate::bodies::{Bodies, Obstacle, Obstacles, Pusher};
 use crate::geometry::{Capsule, StaticGeometry, Vicinity};
 use crate::math::{Angle, Position, Vec3, max, min};
@@ -64,16 +64,31 @@ impl Walker {
         bodies: &mut Bodies,
         scratch: &mut Surroundings,
     ) {
-        let (profile, dt) = (world.rules.profile(&self.character), world.rules.tick_seconds());
-        let wanted = self.step + self.push.limited(MAX_PUSH_SPEED * dt);
+        if self.character.motor == 0 {
+            let push = self.push.limited(MAX_PUSH_SPEED * world.rules.tick_seconds());
+            self.take_step(world, bodies, self.step + push, scratch);
+        } else {
+            motor::drive(world, self, bodies, scratch);
+        }
+        self.columns.write(world, self);
+    }
+
+    /// Moves by `wanted`, as far as the level and the colliders allow.
+    #[inline]
+    pub fn take_step(
+        &mut self,
+        world: &World<'_>,
+        bodies: &mut Bodies,
+        wanted: Vec3,
+        scratch: &mut Surroundings,
+    ) {
         self.look_around(world, bodies, wanted, scratch);
         if self.has_open_floor(world.level.geometry(), wanted, scratch) {
             self.feet = self.feet + wanted;
             (self.character.support, self.character.pinned) = (None, false);
         } else {
-            self.feel_way(world, bodies, profile, wanted, scratch);
+            self.feel_way(world, bodies, world.rules.profile(&self.character), wanted, scratch);
         }
-        self.columns.write(world, self);
     }
 
     /// Gathers the level that a plain move can touch, and the colliders that any move can.

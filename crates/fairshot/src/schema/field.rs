@@ -95,6 +95,11 @@ impl Field {
         self.words
     }
 
+    #[doc(hidden)]
+    pub const fn one_of(variants: usize) -> Self {
+        Self::new(Meaning::Label).between(0, variants as i32 - 1)
+    }
+
     pub(crate) const fn new(meaning: Meaning) -> Self {
         Self {
             name: "",

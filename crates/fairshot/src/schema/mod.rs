@@ -7,13 +7,13 @@ mod field;
 mod layout;
 mod value;
 
-pub use fairshot_derive::Fields;
+pub use fairshot_derive::{Fields, Value};
 pub(crate) use field::Meaning;
 pub use field::{Audience, Field};
 pub use layout::SchemaError;
 pub(crate) use layout::{Layout, Slot};
 pub use value::Value;
-pub(crate) use value::{enum_value, word_value};
+pub(crate) use value::word_value;
 
 /// A struct that Fairshot can store and send. Derive it.
 ///

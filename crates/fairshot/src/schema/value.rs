@@ -4,9 +4,19 @@ use crate::math::{Aim, Angle, Position, Quat, Vec3, round};
 /// A type that a field may have.
 ///
 /// These are `bool`, `u8`, `u16`, `i32`, `f32`, [`Vec3`], [`Position`], [`Quat`], [`Angle`],
-/// [`Aim`], [`Tick`](crate::world::Tick), [`WeaponId`](crate::weapons::WeaponId), an `Option` of
-/// [`EntityId`](crate::world::EntityId) or [`PlayerId`](crate::world::PlayerId), and arrays of
-/// any of them. The trait is not for games to implement.
+/// [`Aim`], [`Tick`](crate::world::Tick), [`Timer`](crate::world::Timer),
+/// [`WeaponId`](crate::weapons::WeaponId), an `Option` of [`EntityId`](crate::world::EntityId) or
+/// [`PlayerId`](crate::world::PlayerId), and arrays of any of them.
+///
+/// Derive it for an enum whose variants hold nothing. A new field has the first variant.
+///
+/// ```
+/// #[derive(Clone, Copy, fairshot::schema::Value)]
+/// enum Stance {
+///     Standing,
+///     Prone,
+/// }
+/// ```
 pub trait Value: Copy {
     #[doc(hidden)]
     const FIELD: Field;
@@ -37,23 +47,6 @@ macro_rules! word_value {
     };
 }
 pub(crate) use word_value;
-
-/// Implements [`Value`] for an enum, from its variants in the order of their declaration.
-macro_rules! enum_value {
-    ($type:ident: $($variant:ident),+) => {
-        const _: () = {
-            const ALL: &[$type] = &[$($type::$variant),+];
-            $crate::schema::word_value!(
-                $type,
-                $crate::schema::Field::new($crate::schema::Meaning::Label)
-                    .between(0, ALL.len() as i32 - 1),
-                |word: i32| ALL[(word as usize).min(ALL.len() - 1)],
-                |value: $type| match value { $($type::$variant)|+ => value as i32 }
-            );
-        };
-    };
-}
-pub(crate) use enum_value;
 
 const INTEGER: Field = Field::new(Meaning::Integer);
 const HALF_TURN: i32 = 1 << (Angle::BITS - 1);

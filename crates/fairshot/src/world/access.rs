@@ -210,6 +210,7 @@ impl<'a> World<'a> {
             character.velocity = Vec3::ZERO;
             character.crouch = 0.0;
             character.knocked_down = 0;
+            character.motor = 0;
         });
     }
 

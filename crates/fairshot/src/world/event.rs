@@ -2,7 +2,7 @@ use std::any::TypeId;
 
 use super::{EntityId, PlayerId, Rules, Tick};
 use crate::math::{Angle, mix};
-use crate::schema::{Audience, Fields, Layout, Meaning, enum_value};
+use crate::schema::{Audience, Fields, Layout, Meaning, Value};
 
 /// The most words in an event or a command.
 pub(crate) const MAX_MESSAGE_WORDS: usize = 24;
@@ -127,7 +127,7 @@ pub struct Overflow {
 }
 
 /// The limits that an [`Overflow`] reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Value)]
 #[non_exhaustive]
 pub enum OverflowCause {
     /// A value was outside its field's range, and was clamped.
@@ -135,5 +135,3 @@ pub enum OverflowCause {
     /// A kind was at its limit, and nothing was spawned.
     Count,
 }
-
-enum_value!(OverflowCause: Range, Count);

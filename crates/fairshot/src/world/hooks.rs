@@ -1,5 +1,6 @@
 use super::{Message, PlayerId, World};
 use crate::combat::{Damage, Hit};
+use crate::motion::Motor;
 
 /// A game's own logic, called at fixed points of every tick, in the order below.
 ///
@@ -22,6 +23,9 @@ pub trait Hooks: Send + Sync + 'static {
 
     /// Controls are applied and shots are fired, and nobody has moved yet.
     fn before_movement(&self, world: &mut World<'_>) {}
+
+    /// Moves a character whose [`motor`](crate::motion::Character::motor) is the game's own.
+    fn motor(&self, world: &World<'_>, motor: &mut Motor<'_>) {}
 
     /// Characters have moved, and projectiles have yet to fly.
     fn after_movement(&self, world: &mut World<'_>) {}

@@ -22,6 +22,7 @@ mod state;
 mod step;
 mod table;
 mod time;
+mod timer;
 
 pub use access::World;
 pub(crate) use access::{Role, dice};
@@ -49,3 +50,4 @@ pub use step::Simulation;
 pub(crate) use table::Table;
 pub(crate) use time::Picture;
 pub use time::{Moment, Tick};
+pub use timer::Timer;
