@@ -24,6 +24,7 @@ mod polyhedron;
 mod search;
 mod segment;
 mod shape;
+mod spans;
 mod static_geometry;
 mod surface;
 #[cfg(test)]
@@ -40,6 +41,7 @@ pub(crate) use nearby::Nearby;
 pub(crate) use piece::{Clearance, Piece};
 pub use shape::Capsule;
 pub(crate) use shape::{Contact, Overlap, Sweep};
+pub(crate) use spans::{Boundary, MOST_NESTED, Span, Spans};
 pub(crate) use static_geometry::{Primitive, PrimitiveRef, StaticGeometry};
 pub use surface::{Layers, Surface};
 pub(crate) use triangle::sweep_triangle;

@@ -5,7 +5,7 @@ use wide::f64x2;
 use super::convex::{Approach, Convex, Gap, Hit, Path, Placed};
 use super::planes::{Greatest, Plane, PlanePair};
 use super::tolerance::{NOISE, SEAM, TOUCH};
-use super::vec3d::{Vec3d, min};
+use super::vec3d::{Vec3d, max, min};
 
 /// An edge, by index. Seen from outside, it runs anticlockwise around its first face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,20 @@ impl Polyhedron<'_> {
         let plane = self.plane(span.entered);
         let fraction = min(plane.height(start) / -plane.normal.dot(ray.delta), span.exit);
         Some(Hit { fraction, normal: plane.normal, point: start + ray.delta * fraction })
+    }
+
+    /// Where a ray goes in, and where its line comes out again.
+    pub fn pierce(&self, ray: &Path) -> Option<[Hit; 2]> {
+        let (entry, start) = (self.cast(ray)?, ray.start.centre);
+        let planes = (0..2 * self.planes.len()).map(|index| self.plane(index));
+        let leaving = planes.filter(|plane| plane.normal.dot(ray.delta) > 0.0);
+        let fraction_at = |plane: &Plane, height: f64| {
+            (height - plane.height(start)) / plane.normal.dot(ray.delta)
+        };
+        // As on the way in, the seam picks the face, so that one that the ray runs along is not it.
+        let plane = leaving.min_by(|a, b| fraction_at(a, SEAM).total_cmp(&fraction_at(b, SEAM)))?;
+        let fraction = max(fraction_at(&plane, 0.0), entry.fraction);
+        Some([entry, Hit { fraction, normal: plane.normal, point: start + ray.delta * fraction }])
     }
 
     /// The face that the capsule's core is highest above, by its normal and that height.

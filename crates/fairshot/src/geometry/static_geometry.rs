@@ -3,7 +3,7 @@
 use super::convex::{Path, Placed};
 use super::polyhedron::Polyhedron;
 use super::search::{Deepest, FirstAlongRay, FirstAlongSweep};
-use super::tree::{Item, Probe, Region, Rounded, Tree};
+use super::tree::{Item, Probe, Region, Rounded, Seeker, Tree};
 use super::triangle::Triangle;
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
@@ -133,6 +133,17 @@ impl StaticGeometry {
             self.tree.seek(&probe, layers, &mut first);
             first.finish()
         }
+    }
+
+    /// Shows a seeker every primitive on `layers` that a path may meet within its limit.
+    pub(super) fn seek(
+        &self,
+        origin: Vec3d,
+        path: &Path,
+        layers: Layers,
+        seeker: &mut impl Seeker,
+    ) {
+        self.tree.seek(&Probe::new(origin, path), layers, seeker);
     }
 
     /// The way out of the primitive on `layers` that a shape is deepest in.

@@ -26,6 +26,15 @@ impl LevelBuilder {
         self
     }
 
+    /// The number of the material with this name, for [`Surface::with_material`]. The first use
+    /// of a name adds it to [`Level::materials`].
+    pub fn material(&mut self, name: &str) -> u16 {
+        self.draft.material(name).unwrap_or_else(|cause| {
+            self.first_error.get_or_insert(LevelError::new(cause));
+            0
+        })
+    }
+
     /// Adds a box along the axes.
     pub fn cuboid(&mut self, centre: Position, half_extents: Vec3) -> &mut Self {
         self.add_hull("cuboid", check_size(half_extents).map(|half| (centre, Hull::cuboid(half))))

@@ -29,7 +29,6 @@ pub(super) enum BlockedPlace {
 
 impl Draft {
     /// The id of a material, given out in order of first use.
-    #[cfg(any(feature = "gltf", feature = "map"))]
     pub(super) fn material(&mut self, name: &str) -> Result<u16, String> {
         if name.is_empty() {
             return Ok(0);
@@ -103,6 +102,7 @@ impl Draft {
             materials: names_by_id(materials),
             warnings: Vec::new(),
             source,
+            fingerprint: Default::default(),
         };
         let mut no_room = |place: &Place, warning| {
             if blocked == BlockedPlace::Skip {

@@ -19,8 +19,10 @@
 
 mod arena;
 mod builder;
+mod crossings;
 mod draft;
 mod error;
+mod fingerprint;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod limits;
@@ -35,8 +37,10 @@ mod trigger;
 mod walk;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 pub use self::builder::LevelBuilder;
+pub use self::crossings::Crossing;
 pub use self::error::LevelError;
 pub(crate) use self::limits::MOVERS as MAX_MOVERS;
 #[cfg(any(feature = "gltf", feature = "map"))]
@@ -57,6 +61,7 @@ pub struct Level {
     materials: Vec<String>,
     warnings: Vec<String>,
     source: SourceCounts,
+    fingerprint: OnceLock<u64>,
 }
 
 /// A place to start, with room for a standing default character.
