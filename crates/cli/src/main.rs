@@ -1,13 +1,12 @@
 //! The `fairshot` command.
 
-mod contest;
 mod level;
 mod trajectory;
-mod verify;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use fairshot_cli::GameCommand;
 
 /// Prediction, rollback and lag compensation for multiplayer shooters.
 #[derive(Parser)]
@@ -19,26 +18,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a match between bots over a simulated link, and say how shots and prediction fared
-    Match(Box<contest::Args>),
+    #[command(flatten)]
+    Game(GameCommand),
     /// Describe a level, and warn of what it skips
     Level(level::Args),
     /// Print a projectile's time, height, drift and speed at each range, as CSV
     Trajectory(trajectory::Args),
-    /// Play a match, roll it back on every tick, and name the first field that replays differently
-    Verify(Box<verify::Args>),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Match(args) => contest::run(&args),
+    fairshot_cli::exit_code(match Cli::parse().command {
+        Command::Game(command) => command.run(fairshot_lab::Standard),
         Command::Level(args) => level::run(&args),
         Command::Trajectory(args) => trajectory::run(&args),
-        Command::Verify(args) => verify::run(&args),
-    };
-    if let Err(error) = outcome {
-        eprintln!("error: {error:#}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    })
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use fairshot::verify::Verifier;
+use fairshot_lab::MatchSettings;
 
 use crate::contest::{self, MatchFlags};
 
@@ -18,8 +19,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mut contest = contest::start(&args.flags)?;
+pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
+    let mut contest = contest::start(&args.flags, defaults)?;
     let mut verifier = Verifier::new(contest.server(), args.depth.into());
     contest::play(&mut contest, |contest| Ok(verifier.check(contest.server())?))?;
 

@@ -7,7 +7,8 @@ use std::ops::RangeInclusive;
 pub struct LabError(String);
 
 impl LabError {
-    pub(crate) fn new(cause: impl Display) -> Self {
+    /// An error with this message.
+    pub fn new(cause: impl Display) -> Self {
         Self(cause.to_string())
     }
 }

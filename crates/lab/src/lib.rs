@@ -2,19 +2,22 @@
 //!
 //! Everything runs in one process, on virtual time, through the real wire format. The same
 //! settings give the same match. Use a [`Session`] to script a test of your own game, and a
-//! [`Match`] to have bots play a [`Scene`].
+//! [`Match`] to have bots play a [`Scene`] of any [`Game`].
 
 mod bots;
 mod contest;
 mod error;
+mod game;
 mod link;
 mod measures;
 mod navigation;
 mod scene;
 mod session;
 
-pub use contest::{Match, MatchSettings};
+pub use bots::{Bot, Move, Tactics, Target, Turn};
+pub use contest::{Match, MatchSettings, Venue};
 pub use error::LabError;
+pub use game::{Game, Standard};
 pub use link::Link;
 pub use measures::*;
 pub use scene::Scene;

@@ -12,9 +12,9 @@ use super::outputs::Named;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct MatchFlags {
-    /// A built-in scene or a scene file
-    #[arg(long, value_name = "NAME|FILE", default_value = "deathmatch", long_help = scene_help())]
-    scene: PathBuf,
+    /// A built-in scene or a scene file [default: the game's]
+    #[arg(long, value_name = "NAME|FILE", long_help = scene_help())]
+    scene: Option<PathBuf>,
     /// A level (.map, .gltf or .glb) in place of the scene's
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -27,9 +27,9 @@ pub struct MatchFlags {
     /// The same seed and flags give the same match
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Ticks a second, from 20 to 128
-    #[arg(long, value_name = "HZ", default_value_t = 64)]
-    tick_rate: u32,
+    /// Ticks a second, from 20 to 128 [default: the game's]
+    #[arg(long, value_name = "HZ")]
+    tick_rate: Option<u32>,
     /// Round trip, up to 2000. With no link flag at all, the link is 150 ms, 20 ms of jitter, 5% loss and 1% duplication; with any, the others are 0
     #[arg(long, value_name = "MS")]
     rtt: Option<f64>,
@@ -45,7 +45,7 @@ pub struct MatchFlags {
     /// The one weapon that everyone carries: rifle, shotgun, sniper, rocket, grenade, bow, crossbow or shell
     #[arg(long, value_name = "NAME")]
     weapon: Option<String>,
-    /// A weapon table in place of the presets
+    /// A weapon table in place of the game's
     #[arg(long, value_name = "FILE")]
     weapons: Option<PathBuf>,
     /// How the server finds what a shooter saw
@@ -74,15 +74,20 @@ enum Predict {
 }
 
 fn scene_help() -> String {
-    format!("A scene file, or one of {}", Scene::built_in().collect::<Vec<_>>().join(", "))
+    let names = Scene::built_in().collect::<Vec<_>>().join(", ");
+    format!("A scene file, or one of {names} [default: the game's]")
 }
 
 impl MatchFlags {
-    pub fn settings(&self) -> anyhow::Result<MatchSettings> {
-        let mut settings = MatchSettings::new(Scene::load(&self.scene)?);
+    /// A game's own settings, as the flags change them.
+    pub fn settings(&self, mut settings: MatchSettings) -> anyhow::Result<MatchSettings> {
+        if let Some(scene) = &self.scene {
+            settings.scene = Scene::load(scene)?;
+        }
         settings.map.clone_from(&self.map);
         (settings.players, settings.seconds) = (self.players, self.seconds);
-        (settings.seed, settings.tick_rate) = (self.seed, self.tick_rate);
+        (settings.seed, settings.tick_rate) =
+            (self.seed, self.tick_rate.unwrap_or(settings.tick_rate));
         settings.link = self.link();
         settings.weapon.clone_from(&self.weapon);
         if let Some(path) = &self.weapons {
@@ -101,7 +106,7 @@ impl MatchFlags {
     /// The flags that may name a file to read.
     pub(super) fn files(&self) -> [Named<'_>; 3] {
         [
-            ("--scene", Some(&self.scene)),
+            ("--scene", self.scene.as_deref()),
             ("--map", self.map.as_deref()),
             ("--weapons", self.weapons.as_deref()),
         ]

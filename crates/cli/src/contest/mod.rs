@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use fairshot_lab::Match;
+use fairshot_lab::{Match, MatchSettings};
 pub use flags::MatchFlags;
 use indicatif::{ProgressBar, ProgressStyle};
 use tables::{Table, cannot_write};
@@ -33,8 +33,8 @@ pub struct Args {
     shots: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mut contest = start(&args.flags)?;
+pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
+    let mut contest = start(&args.flags, defaults)?;
     let outputs = [("--report", &args.report), ("--poses", &args.poses), ("--shots", &args.shots)];
     let outputs = outputs.map(|(flag, path)| (flag, path.as_deref()));
     let _claimed = outputs::claim(&outputs, &args.flags.files())?;
@@ -65,8 +65,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 /// Sets a match up, and passes on its level's warnings.
-pub fn start(flags: &MatchFlags) -> anyhow::Result<Match> {
-    let contest = Match::new(&flags.settings()?)?;
+pub fn start(flags: &MatchFlags, defaults: MatchSettings) -> anyhow::Result<Match> {
+    let contest = Match::new(&flags.settings(defaults)?)?;
     contest.level().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     Ok(contest)
 }

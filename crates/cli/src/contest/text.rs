@@ -52,10 +52,15 @@ fn write_setup(out: &mut impl Write, setup: &Setup) -> io::Result<()> {
 }
 
 fn agreement(shots: &Shots) -> String {
-    let contested = shots.seen_hits - shots.void;
-    shots.agreement.map_or("no hits to judge".to_owned(), |share| {
-        format!("{:.2}%  ({} of {contested} seen hits counted)", 100.0 * share, shots.confirmed)
-    })
+    counted(shots.confirmed, shots.seen_hits - shots.void)
+}
+
+fn counted(confirmed: u64, contested: u64) -> String {
+    let share = percent(confirmed, contested);
+    match contested {
+        0 => "no hits to judge".to_owned(),
+        _ => format!("{share:.2}%  ({confirmed} of {contested} seen hits counted)"),
+    }
 }
 
 fn write_shots(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
@@ -66,6 +71,14 @@ fn write_shots(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
         for (weapon, shots) in &summary.shots_by_weapon {
             writeln!(out, "    {weapon:<13} {}", agreement(shots))?;
         }
+    }
+    let walls = &summary.hits_through_walls;
+    if walls.seen_hits > walls.void {
+        writeln!(
+            out,
+            "  through walls   {}",
+            counted(walls.confirmed, walls.seen_hits - walls.void)
+        )?;
     }
     let accuracy = percent(shots.seen_hits, shots.fired);
     writeln!(out, "  fired           {}, of which {accuracy:.0}% were seen to hit", shots.fired)?;

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use fairshot::bodies::Body;
 use fairshot::client::Client;
 use fairshot::combat::Arms;
-use fairshot::geometry::Layers;
 use fairshot::math::{Position, Vec3};
 use fairshot::motion::Character;
 use fairshot::weapons::WeaponId;
@@ -13,13 +12,10 @@ use fairshot::world::{EntityId, PlayerId, State};
 use rand::seq::IndexedRandom;
 
 use super::hands::Skill;
-use super::{Frame, Whim};
+use super::{Frame, Tactics, Whim};
 
 /// Seconds before a bot reacts to what it sees. Until then it expects more of the same.
 const REACTION_TIME: f32 = 0.15;
-
-/// How far up a body a bot aims, as a share of its height.
-const CHEST: f32 = 0.65;
 
 /// The bot's own living character, as drawn.
 #[derive(Clone, Copy)]
@@ -51,23 +47,29 @@ impl Me {
 }
 
 /// Someone else's living character, as drawn or as believed.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    id: EntityId,
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Target {
+    /// Who.
+    pub id: EntityId,
+    /// Where they stand.
     pub feet: Position,
-    pub chest: Position,
+    /// Where on them the bot aims.
+    pub mark: Position,
+    /// In metres a second.
     pub velocity: Vec3,
 }
 
 impl Target {
-    fn in_view(view: &State, id: EntityId) -> Option<Self> {
-        let (body, feet) = (view.entity(id)?, view.pose(id)?.position);
-        let chest = feet + Vec3::Y * (CHEST * body.capsule()?.height());
+    fn in_view(view: &State, id: EntityId, tactics: &dyn Tactics) -> Option<Self> {
+        let (body, feet) =
+            (view.entity(id).filter(|it| it.capsule().is_some())?, view.pose(id)?.position);
+        let mark = feet + tactics.aim_point(body);
         let ride = view.seat(id).and_then(|(vehicle, _)| view.get::<Body>(vehicle));
         Some(Self {
             id,
             feet,
-            chest,
+            mark,
             velocity: ride.map_or(body.get::<Character>()?.velocity, |it| it.velocity),
         })
     }
@@ -85,7 +87,8 @@ pub(super) struct Eyes {
 impl Eyes {
     /// Where the bot believes its target to be, once it has had time to react.
     pub fn look(&mut self, view: &State, frame: &mut Frame<'_>, skill: &Skill) -> Option<Target> {
-        let mut target = self.sights.back().and_then(|(_, last)| Target::in_view(view, last.id));
+        let mut target =
+            self.sights.back().and_then(|(_, last)| Target::in_view(view, last.id, frame.tactics));
         if self.glance.strikes(frame.seconds, 0.08..0.16, frame.random) {
             target = self.choose(target, view, frame, skill);
         }
@@ -98,11 +101,10 @@ impl Eyes {
 
         let &(age, seen) = self.sights.front().filter(|(age, _)| *age >= REACTION_TIME)?;
         let since = seen.velocity * age;
-        Some(Target { feet: seen.feet + since, chest: seen.chest + since, ..seen })
+        Some(Target { feet: seen.feet + since, mark: seen.mark + since, ..seen })
     }
 
-    /// Stays with the current target while it is in sight. Props do not count against that, so
-    /// bots shoot at whoever is behind one.
+    /// Stays with the current target while it is in sight.
     fn choose(
         &mut self,
         current: Option<Target>,
@@ -111,10 +113,10 @@ impl Eyes {
         skill: &Skill,
     ) -> Option<Target> {
         let Me { player, eye, .. } = frame.me;
-        let distance = |target: &Target| (target.chest - eye).length();
+        let distance = |target: &Target| (target.mark - eye).length();
         let is_in_sight = |target: &Target| {
             distance(target) < skill.sight
-                && frame.ground.level.cast_ray(eye, target.chest - eye, Layers::SHOTS).is_none()
+                && frame.tactics.can_engage(view, &frame.ground.level, eye, target.mark)
         };
         if current.as_ref().is_some_and(is_in_sight) {
             self.nearest_enemy = current.map(|enemy| enemy.feet);
@@ -123,7 +125,7 @@ impl Eyes {
         let mut enemies: Vec<Target> = view
             .with::<Character>()
             .filter(|body| body.owner().is_none_or(|owner| !view.are_allies(player, owner)))
-            .filter_map(|body| Target::in_view(view, body.id()))
+            .filter_map(|body| Target::in_view(view, body.id(), frame.tactics))
             .collect();
         enemies.sort_by(|one, other| distance(one).total_cmp(&distance(other)));
         self.nearest_enemy = enemies.first().map(|enemy| enemy.feet);

@@ -34,7 +34,7 @@ impl Skill {
 
 #[derive(Default)]
 pub(super) struct Hands {
-    aim: Aim,
+    pub aim: Aim,
     /// Across and up, in standard deviations.
     error: [f32; 2],
 }
@@ -48,7 +48,7 @@ impl Hands {
         frame: &mut Frame<'_>,
         skill: &Skill,
     ) -> bool {
-        let offset = target.chest - frame.me.eye;
+        let offset = target.mark - frame.me.eye;
         let weapon = frame.me.weapon.and_then(|weapon| rules.settings().weapons.get(weapon));
         let lead = match weapon.and_then(|weapon| weapon.projectile) {
             Some(projectile) => {

@@ -4,13 +4,16 @@ mod errands;
 mod eyes;
 mod hands;
 mod legs;
+mod tactics;
 mod trigger;
 
 use std::sync::Arc;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use errands::Errands;
 pub(crate) use errands::steering_towards;
+pub use eyes::Target;
 use eyes::{Eyes, Me};
 use fairshot::client::Client;
 use fairshot::level::Level;
@@ -21,6 +24,7 @@ use hands::{Hands, Skill};
 use legs::{Legs, Stride};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+pub use tactics::{Tactics, Turn};
 use trigger::Trigger;
 
 use crate::navigation::Navigation;
@@ -86,10 +90,16 @@ struct Frame<'a> {
     me: Me,
     seconds: f32,
     ground: &'a Ground,
+    tactics: &'a dyn Tactics,
     random: &'a mut Pcg32,
 }
 
-pub(crate) struct Bot {
+/// A player that needs only a [`Client`] and the time. [`Venue::bot`](crate::Venue::bot) makes one.
+pub struct Bot {
+    /// While this is set it starts no attack.
+    pub ceasefire: bool,
+    ground: Arc<Ground>,
+    tactics: Box<dyn Tactics>,
     behaviour: Behaviour,
     random: Pcg32,
     last_frame: f64,
@@ -101,15 +111,26 @@ pub(crate) struct Bot {
 }
 
 /// What a bot did with a frame.
-#[derive(Default)]
-pub(crate) struct Move {
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Move {
+    /// What to give the client's next update.
     pub controls: Controls,
+    /// The shot that it fired, if it did.
     pub shot: Option<(Tick, WeaponId)>,
 }
 
 impl Bot {
-    pub fn new(behaviour: Behaviour, seed: u64) -> Self {
+    pub(crate) fn new(
+        behaviour: Behaviour,
+        tactics: Box<dyn Tactics>,
+        ground: Arc<Ground>,
+        seed: u64,
+    ) -> Self {
         Self {
+            ceasefire: false,
+            ground,
+            tactics,
             behaviour,
             random: Pcg32::seed_from_u64(seed),
             last_frame: 0.0,
@@ -122,16 +143,19 @@ impl Bot {
     }
 
     /// Plays the frame that `client` has just drawn.
-    pub fn play(&mut self, client: &mut Client, now: f64, ground: &Ground, may_fire: bool) -> Move {
+    pub fn play(&mut self, client: &mut Client, now: Duration) -> Move {
+        let (now, ground) = (now.as_secs_f64(), &*self.ground);
         let seconds = (now - std::mem::replace(&mut self.last_frame, now)) as f32;
         let Some(me) = Me::in_view(client) else {
             self.eyes = Eyes::default();
             return Move { controls: self.hands.steer(Vec3::ZERO), shot: None };
         };
-        let frame = &mut Frame { me, seconds, ground, random: &mut self.random };
+        let frame =
+            &mut Frame { me, seconds, ground, tactics: &*self.tactics, random: &mut self.random };
         let skill = if self.behaviour == Behaviour::Snipe { &Skill::SCOPE } else { &Skill::HIP };
         let armed = me.weapon.is_some() && self.behaviour != Behaviour::Flee;
-        let target = if armed { self.eyes.look(client.view(), frame, skill) } else { None };
+        let looks = armed || self.behaviour == Behaviour::Fight;
+        let target = if looks { self.eyes.look(client.view(), frame, skill) } else { None };
 
         let (view, enemy) = (client.view(), self.eyes.nearest_enemy);
         let errand = match self.behaviour {
@@ -165,11 +189,28 @@ impl Bot {
         if let Some([throttle, steering]) = stride.pedals {
             (controls.forward, controls.right) = (throttle, steering);
         }
-        let shot = if armed && may_fire {
-            self.trigger.work(client, frame, controls.aim, on_target)
-        } else {
-            None
+
+        let (level, ceasefire, random) = (&*ground.level, self.ceasefire, &mut self.random);
+        let (nearest_enemy, fire) = (enemy, on_target);
+        let mut turn = Turn {
+            client,
+            level,
+            me: me.id,
+            seconds,
+            target,
+            nearest_enemy,
+            ceasefire,
+            controls,
+            fire,
+            random,
         };
+        self.tactics.act(&mut turn);
+        let Turn { client, controls, fire, random, .. } = turn;
+        self.hands.aim = controls.aim;
+
+        let frame = &mut Frame { me, seconds, ground, tactics: &*self.tactics, random };
+        let may_fire = armed && !ceasefire;
+        let shot = may_fire.then(|| self.trigger.work(client, frame, controls.aim, fire)).flatten();
         Move { controls, shot }
     }
 }

@@ -1,18 +1,20 @@
 //! Bots playing a scene, with everything measured.
 
 mod setup;
+mod venue;
 
 use fairshot::bodies::Body;
-use fairshot::client::{ClientSettings, Notice};
+use fairshot::client::Notice;
 use fairshot::level::Level;
 use fairshot::math::max;
-use fairshot::server::{Server, ServerSettings};
+use fairshot::server::Server;
 use fairshot::world::{EntityId, Event, Kind};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 pub use setup::MatchSettings;
+pub use venue::Venue;
 
-use crate::bots::{Behaviour, Bot, Ground};
+use crate::bots::Bot;
 use crate::measures::{CorrectionLog, CoverLog, ShotLog};
 use crate::{
     Bandwidth, Happening, LabError, Participant, Percentiles, Samples, Session, Setup, Summary,
@@ -46,7 +48,6 @@ const LONGEST_OVERTIME: f64 = 35.0;
 pub struct Match {
     setup: Setup,
     session: Session,
-    ground: Ground,
     bots: Vec<Bot>,
     shots: ShotLog,
     corrections: CorrectionLog,
@@ -61,30 +62,20 @@ pub struct Match {
 impl Match {
     /// Loads the level and seats the bots.
     pub fn new(settings: &MatchSettings) -> Result<Self, LabError> {
-        let setup = settings.setup()?;
-        let ground = settings.ground(setup.players)?;
-        let rules = settings.rules(ground.centre)?;
-        let mut server = ServerSettings::default();
-        (server.seats, server.rewind) = (setup.players, settings.rewind);
-        let mut client = ClientSettings::default();
-        if !settings.predict_neighbours {
-            client.prediction_radius = 0.0;
-        }
-
+        let venue = Venue::new(settings)?;
         let mut random = Pcg32::seed_from_u64(settings.seed);
-        let mut session = Session::new(ground.level.clone(), &rules, server, random.random());
-        let mut behaviours = settings.scene.keys.behaviours.iter().map(|choice| choice.0).cycle();
+        let mut session =
+            Session::new(venue.level.clone(), &venue.rules, venue.server.clone(), random.random());
         let mut bots = Vec::new();
-        while let Some(participant) = session.join(settings.link, client.clone()) {
+        while let Some(participant) = session.join(settings.link, venue.client.clone()) {
             participant.frame_rate = FRAME_RATES[bots.len() % FRAME_RATES.len()];
-            bots.push(Bot::new(behaviours.next().unwrap_or(Behaviour::Fight), random.random()));
+            bots.push(venue.bot(bots.len(), random.random()));
         }
         let (shots, corrections, cover, samples, late_while_warming_up, last_airborne) =
             Default::default();
         Ok(Self {
-            setup,
+            setup: venue.setup,
             session,
-            ground,
             bots,
             shots,
             corrections,
@@ -120,7 +111,7 @@ impl Match {
 
     /// The level.
     pub fn level(&self) -> &Level {
-        &self.ground.level
+        self.session.level()
     }
 
     /// For one of the server's impact events, whom the shooter has seen that shot hit.
@@ -148,6 +139,8 @@ impl Match {
             shots: self.shots.total(),
             shots_by_weapon: self.shots.by_weapon(state.rules()),
             shots_by_lag: self.shots.by_lag(state.rules()),
+            hits_by_hitbox: self.shots.by_hitbox(),
+            hits_through_walls: self.shots.through_walls(),
             refusals: self.shots.refusals(),
             cover: self.cover.summarise(),
             corrections: self.corrections.summarise(),
@@ -181,19 +174,21 @@ impl Match {
     }
 
     fn play_frame(&mut self, index: usize) {
-        let (now, cost) = (self.seconds(), self.session.cost);
-        let Participant { player, client, controls, notices, .. } =
-            &mut self.session.participants[index];
-        let may_fire = now < self.setup.seconds - CEASEFIRE;
-        let played = self.bots[index].play(client, now, &self.ground, may_fire);
+        let (now, cost, level) =
+            (self.session.now(), self.session.cost, self.session.level().clone());
+        let Participant { client, controls, notices, .. } = &mut self.session.participants[index];
+        let bot = &mut self.bots[index];
+        bot.ceasefire = now.as_secs_f64() >= self.setup.seconds - CEASEFIRE;
+        let played = bot.play(client, now);
         *controls = played.controls;
         if let Some((shot, weapon)) = played.shot {
-            self.shots.note_click(*player, shot, weapon, client.view_time(), client.view().rules());
+            self.shots.note_click(client, shot, weapon);
         }
 
-        for notice in notices.drain(..).chain(std::iter::from_fn(|| client.poll_notice())) {
+        notices.extend(std::iter::from_fn(|| client.poll_notice()));
+        for notice in notices.drain(..) {
             match notice {
-                Notice::Sighted(sighting) => self.shots.note_sighting(*player, &sighting),
+                Notice::Sighted(sighting) => self.shots.note_sighting(client, sighting, &level),
                 Notice::Reconciled(correction) => {
                     self.corrections.add(&correction);
                     if correction.replayed > 0 {
@@ -208,8 +203,8 @@ impl Match {
     fn watch_tick(&mut self) {
         let server = &self.session.server;
         self.samples.server_tick_us.push(self.session.cost.as_secs_f32() * 1e6);
-        server.events().iter().for_each(|event| self.shots.note_server_event(event));
-        self.cover.watch_tick(server.state(), server.events(), &self.ground.level);
+        self.shots.watch_tick(server.state(), server.events());
+        self.cover.watch_tick(server.state(), server.events(), self.session.level());
         if server.state().of_kind(Kind::PROJECTILE).next().is_some() {
             self.last_airborne = self.seconds();
         }

@@ -14,12 +14,13 @@ use fairshot::world::{Hooks, MAX_PLAYERS, Rules, Settings, World};
 
 use crate::bots::Ground;
 use crate::error::{LabError, within};
-use crate::{Link, Scene, Setup};
+use crate::{Game, Link, Scene, Setup, Standard};
 
-/// A scene, and what to change about it.
-#[derive(Clone, Debug)]
+/// A game and a scene, and what to change about them.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct MatchSettings {
+    pub(super) game: Arc<dyn Game>,
     /// What to play.
     pub scene: Scene,
     /// A level to play it on, in place of its own.
@@ -30,11 +31,11 @@ pub struct MatchSettings {
     pub seconds: Option<f64>,
     /// Decides all that is random. The default is 1.
     pub seed: u64,
-    /// The default is 64.
+    /// The default is the game's.
     pub tick_rate: u32,
     /// Every client's link. The default is perfect.
     pub link: Link,
-    /// The weapons that there are. The default is the presets.
+    /// The weapons that there are. The default is the game's.
     pub weapons: WeaponTable,
     /// The one weapon that everyone carries, in place of the scene's.
     pub weapon: Option<String>,
@@ -58,17 +59,29 @@ impl Hooks for Armour {
 }
 
 impl MatchSettings {
-    /// The scene as it is.
+    /// A scene of the [`Standard`] game, as it is.
     pub fn new(scene: Scene) -> Self {
+        Self::with(Arc::new(Standard), scene)
+    }
+
+    /// A game as it is, in its own scene.
+    pub fn of(game: impl Game) -> Result<Self, LabError> {
+        let scene = game.scene()?;
+        Ok(Self::with(Arc::new(game), scene))
+    }
+
+    fn with(game: Arc<dyn Game>, scene: Scene) -> Self {
+        let Settings { tick_rate, weapons, .. } = game.settings();
         Self {
+            game,
             scene,
             map: None,
             players: None,
             seconds: None,
             seed: 1,
-            tick_rate: Settings::default().tick_rate,
+            tick_rate,
             link: Link::default(),
-            weapons: WeaponTable::presets(),
+            weapons,
             weapon: None,
             rewind: Rewind::Exact,
             hit_mode: None,
@@ -100,7 +113,7 @@ impl MatchSettings {
     pub(super) fn ground(&self, players: usize) -> Result<Ground, LabError> {
         let level = match &self.map {
             Some(map) => Level::load(map).map_err(LabError::new)?,
-            None => self.scene.level(players)?,
+            None => self.scene.level(players, &*self.game)?,
         };
         let spawns = || level.spawns().iter().map(|spawn| spawn.feet);
         let remoteness =
@@ -112,19 +125,19 @@ impl MatchSettings {
 
     pub(super) fn rules(&self, centre: Position) -> Result<Arc<Rules>, LabError> {
         let keys = &self.scene.keys;
-        let mut settings = Settings::default();
+        let mut settings = self.game.settings();
         settings.tick_rate = self.tick_rate;
-        settings.air.wind = keys.wind.vector();
+        settings.air.wind += keys.wind.vector();
         settings.weapons = self.weapon_table()?;
 
-        let mut game = Deathmatch::default();
-        (game.teams, game.friendly_fire, game.home_spawns) =
+        let mut asked = Deathmatch::default();
+        (asked.teams, asked.friendly_fire, asked.home_spawns) =
             (keys.teams.0 as u8, keys.friendly_fire, keys.home_spawns);
-        game.respawn_time = keys.respawn_time.map_or(game.respawn_time, |time| time.0 as f32);
-        game.loadout = Some(self.loadout()?);
+        asked.respawn_time = keys.respawn_time.map_or(asked.respawn_time, |time| time.0 as f32);
+        asked.loadout = Some(self.loadout()?);
 
         let mut rules = Rules::builder(settings);
-        game.install(&mut rules);
+        self.game.install(&mut rules, asked)?;
         if let Some(share) = keys.shot_damage {
             rules.hooks(Armour(share.0 as f32));
         }

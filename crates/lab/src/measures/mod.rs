@@ -9,7 +9,8 @@ pub(crate) use corrections::CorrectionLog;
 pub(crate) use cover::CoverLog;
 pub(crate) use shots::ShotLog;
 pub use summary::{
-    Bandwidth, Corrections, Cover, LagBand, Percentiles, Samples, Setup, Shots, Summary, Timing,
+    Bandwidth, Corrections, Cover, Hits, LagBand, Percentiles, Samples, Setup, Shots, Summary,
+    Timing,
 };
 
 /// The value that a `share` of `sorted` is at or below, or 0 if there are none.

@@ -1,91 +1,157 @@
-//! Each ray and projectile, from the click to the server's verdict.
+//! Each attack, from the click to the server's verdict.
+//!
+//! An attack is named by its player and its tick. It has rays or projectiles, here all called
+//! pellets, and each may be seen to hit, and may hit, any number of targets.
 
 use std::collections::BTreeMap;
 
-use fairshot::client::Sighting;
+use fairshot::client::{Client, Sighting};
 use fairshot::combat::{Fired, Impact, Reason, Refusal, Struck};
-use fairshot::deathmatch::Killed;
+use fairshot::geometry::Layers;
+use fairshot::level::Level;
+use fairshot::motion::Character;
 use fairshot::weapons::WeaponId;
-use fairshot::world::{EntityId, Event, Moment, PlayerId, Rules, Tick};
+use fairshot::world::{EntityId, Event, Moment, PlayerId, Rules, State, Tick};
 
-use super::{LagBand, Shots};
+use super::{Hits, LagBand, Shots};
 
 const LAG_BAND_MS: u32 = 10;
 
+struct Seen {
+    sighting: Sighting,
+    /// By the lab's own ray from the drawn eye, so that a hit that was lost is sorted too.
+    behind_wall: bool,
+}
+
 #[derive(Default)]
 struct Pellet {
-    seen: Option<Sighting>,
-    verdict: Option<Impact>,
+    seen: Vec<Seen>,
+    /// The server's, on hitboxes.
+    hits: Vec<Impact>,
+    has_ended: bool,
 }
 
 struct Shot {
-    weapon: WeaponId,
-    is_ray: bool,
+    shooter: EntityId,
     view_time: Moment,
+    weapon: Option<WeaponId>,
+    flies: bool,
     pellets: Vec<Pellet>,
     /// The tick in which the server fired or refused it.
     handled: Option<Tick>,
     refusal: Option<Refusal>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Confirmed,
+    Void,
+    Lost,
+}
+
 impl Shot {
+    fn new(shooter: EntityId, view_time: Moment) -> Self {
+        let (weapon, flies, handled, refusal) = Default::default();
+        let pellets = vec![Pellet::default()];
+        Self { shooter, view_time, weapon, flies, pellets, handled, refusal }
+    }
+
+    fn arm(&mut self, weapon: WeaponId, rules: &Rules) {
+        if let Some(spec) = rules.settings().weapons.get(weapon) {
+            (self.weapon, self.flies) = (Some(weapon), spec.projectile.is_some());
+            self.pellet(spec.pellets.saturating_sub(1));
+        }
+    }
+
+    fn pellet(&mut self, index: u8) -> &mut Pellet {
+        let count = self.pellets.len().max(usize::from(index) + 1);
+        self.pellets.resize_with(count, Pellet::default);
+        &mut self.pellets[usize::from(index)]
+    }
+
     fn is_refused(&self) -> bool {
         self.refusal.is_some_and(|refusal| !refusal.fired)
     }
 
+    fn is_by_the_dead(&self) -> bool {
+        self.refusal.is_some_and(|refusal| refusal.reason == Reason::Dead)
+    }
+
     fn is_settled(&self) -> bool {
-        self.is_refused() || self.pellets.iter().all(|pellet| pellet.verdict.is_some())
+        let has_landed = !self.flies || self.pellets.iter().all(|pellet| pellet.has_ended);
+        self.is_refused() || self.handled.is_some() && has_landed
     }
 }
 
 #[derive(Default)]
 pub(crate) struct ShotLog {
     shots: BTreeMap<(PlayerId, u32), Shot>,
-    deaths: BTreeMap<EntityId, Vec<Tick>>,
+    /// For each character, the life that it is in, and the ticks in which its lives ended.
+    lives: BTreeMap<EntityId, (Option<u8>, Vec<Tick>)>,
 }
 
 impl ShotLog {
-    pub fn note_click(
-        &mut self,
-        shooter: PlayerId,
-        shot: Tick,
-        weapon: WeaponId,
-        view_time: Moment,
-        rules: &Rules,
-    ) {
-        let Some(spec) = rules.settings().weapons.get(weapon) else { return };
-        let pellets = (0..spec.pellets).map(|_| Pellet::default()).collect();
-        let is_ray = spec.projectile.is_none();
-        self.shots.insert(
-            (shooter, shot.0),
-            Shot { weapon, is_ray, view_time, pellets, handled: None, refusal: None },
-        );
-    }
-
-    pub fn note_sighting(&mut self, shooter: PlayerId, sighting: &Sighting) {
-        if let Some(shot) = self.shots.get_mut(&(shooter, sighting.shot.0)) {
-            shot.pellets[usize::from(sighting.pellet)].seen = Some(*sighting);
+    pub fn note_click(&mut self, client: &Client, shot: Tick, weapon: WeaponId) {
+        if let Some(shot) = self.shot_of(client, shot) {
+            shot.arm(weapon, client.view().rules());
         }
     }
 
-    pub fn note_server_event(&mut self, event: &Event) {
-        if event.get::<Killed>().is_some() {
-            self.deaths.entry(event.source()).or_default().push(event.tick());
+    pub fn note_sighting(&mut self, client: &Client, sighting: Sighting, level: &Level) {
+        let Some(shot) = self.shot_of(client, sighting.shot) else { return };
+        let eye = client.view().eye(shot.shooter);
+        let wall = eye.and_then(|eye| level.cast_ray(eye, sighting.point - eye, Layers::SHOTS));
+        shot.pellet(sighting.pellet).seen.push(Seen { sighting, behind_wall: wall.is_some() });
+    }
+
+    fn shot_of(&mut self, client: &Client, tick: Tick) -> Option<&mut Shot> {
+        let player = client.player()?;
+        let shooter = client.view().viewpoint(player).map_or(player.entity(), |it| it.id());
+        let new = || Shot::new(shooter, client.view_time());
+        Some(self.shots.entry((player, tick.0)).or_insert_with(new))
+    }
+
+    pub fn watch_tick(&mut self, state: &State, events: &[Event]) {
+        for character in state.with::<Character>() {
+            let (life, deaths) = self.lives.entry(character.id()).or_default();
+            let now = character.get::<Character>().filter(|it| it.alive).map(|it| it.life);
+            let before = std::mem::replace(life, now);
+            deaths.extend((before.is_some() && before != *life).then_some(state.tick()));
         }
-        let Some(shot) = key(event).and_then(|key| self.shots.get_mut(&key)) else { return };
-        if event.get::<Fired>().is_some() || event.get::<Refusal>().is_some() {
-            shot.handled = Some(event.tick());
-            shot.refusal = shot.refusal.or(event.get());
-        }
-        if let Some(impact) = event.get::<Impact>().filter(|impact| impact.ends) {
-            shot.pellets[usize::from(impact.pellet)].verdict = Some(impact);
+        for event in events {
+            self.note_event(event, state);
         }
     }
 
-    /// Whom the shooter saw the ray or projectile of an impact hit.
+    /// Shots that no player aimed, such as a turret's, are left out: nobody saw them hit or miss.
+    fn note_event(&mut self, event: &Event, state: &State) {
+        let Some(key @ (player, _)) = key(event) else { return };
+        let is_aimed = state.viewpoint(player).is_some_and(|it| it.id() == event.source());
+        if let Some(fired) = event.get::<Fired>().filter(|_| is_aimed) {
+            self.shots.entry(key).or_insert_with(|| Shot::new(event.source(), fired.view_time));
+        }
+        let Some(shot) = self.shots.get_mut(&key) else { return };
+        if ![shot.shooter, player.entity()].contains(&event.source()) {
+            return;
+        }
+        if let Some(fired) = event.get::<Fired>() {
+            shot.arm(fired.weapon, state.rules());
+        } else if let Some(refusal) = event.get::<Refusal>() {
+            shot.refusal.get_or_insert(refusal);
+        } else if let Some(impact) = event.get::<Impact>() {
+            let pellet = shot.pellet(impact.pellet);
+            pellet.has_ended |= impact.ends;
+            pellet.hits.extend((impact.struck == Struck::Hitbox).then_some(impact));
+        } else {
+            return;
+        }
+        shot.handled.get_or_insert(event.tick());
+    }
+
+    /// Whom the shooter first saw the ray or projectile of an impact hit.
     pub fn seen_target(&self, event: &Event) -> Option<EntityId> {
         let pellet = usize::from(event.get::<Impact>()?.pellet);
-        Some(self.shots.get(&key(event)?)?.pellets[pellet].seen?.target)
+        Some(self.shots.get(&key(event)?)?.pellets.get(pellet)?.seen.first()?.sighting.target)
     }
 
     pub fn is_settled(&self) -> bool {
@@ -97,7 +163,7 @@ impl ShotLog {
     }
 
     pub fn by_weapon(&self, rules: &Rules) -> BTreeMap<String, Shots> {
-        self.grouped(|shot| Some(rules.settings().weapons.get(shot.weapon)?.name.clone()))
+        self.grouped(|shot| Some(rules.settings().weapons.get(shot.weapon?)?.name.clone()))
     }
 
     pub fn by_lag(&self, rules: &Rules) -> Vec<LagBand> {
@@ -111,6 +177,14 @@ impl ShotLog {
         self.grouped(band).into_iter().map(|(lag_ms, shots)| LagBand { lag_ms, shots }).collect()
     }
 
+    pub fn by_hitbox(&self) -> BTreeMap<u8, Hits> {
+        self.ray_hits(|seen| seen.sighting.hitbox)
+    }
+
+    pub fn through_walls(&self) -> Hits {
+        self.ray_hits(|seen| seen.behind_wall).remove(&true).unwrap_or_default()
+    }
+
     pub fn refusals(&self) -> BTreeMap<String, u64> {
         let mut counts = BTreeMap::new();
         for refusal in self.shots.values().filter_map(|shot| shot.refusal) {
@@ -119,41 +193,56 @@ impl ShotLog {
         counts
     }
 
-    fn grouped<K: Ord>(&self, group: impl Fn(&Shot) -> Option<K>) -> BTreeMap<K, Shots> {
-        let mut groups = BTreeMap::<K, Shots>::new();
-        for shot in self.shots.values() {
-            if let Some(counts) = group(shot).map(|group| groups.entry(group).or_default()) {
-                shot.pellets.iter().for_each(|pellet| self.count(shot, pellet, counts));
-                let contested = counts.seen_hits - counts.void;
-                counts.agreement =
-                    (contested > 0).then(|| counts.confirmed as f64 / contested as f64);
+    fn ray_hits<K: Ord>(&self, group: impl Fn(&Seen) -> K) -> BTreeMap<K, Hits> {
+        let mut groups = BTreeMap::<K, Hits>::new();
+        for shot in self.shots.values().filter(|shot| !shot.flies) {
+            for (seen, verdict) in self.verdicts(shot) {
+                groups.entry(group(seen)).or_default().add(verdict);
             }
         }
         groups
     }
 
-    fn count(&self, shot: &Shot, pellet: &Pellet, counts: &mut Shots) {
-        let shooter_dead = shot.refusal.is_some_and(|refusal| refusal.reason == Reason::Dead);
-        let server_hit = pellet
-            .verdict
-            .filter(|verdict| verdict.struck == Struck::Hitbox && !verdict.void)
-            .and_then(|verdict| verdict.target);
-        counts.fired += 1;
-        counts.rejected += u64::from(shot.is_refused() && !shooter_dead);
-        counts.overruled += u64::from(shot.refusal.is_some_and(|refusal| refusal.fired));
-        counts.unseen_hits +=
-            u64::from(server_hit.is_some() && server_hit != pellet.seen.map(|seen| seen.target));
+    fn grouped<K: Ord>(&self, group: impl Fn(&Shot) -> Option<K>) -> BTreeMap<K, Shots> {
+        let mut groups = BTreeMap::<K, Shots>::new();
+        for shot in self.shots.values() {
+            if let Some(counts) = group(shot).map(|group| groups.entry(group).or_default()) {
+                self.count(shot, counts);
+            }
+        }
+        groups
+    }
 
-        let Some(seen) = pellet.seen else { return };
-        let on_target = pellet.verdict.filter(|verdict| verdict.target == Some(seen.target));
-        let void = match on_target {
-            Some(verdict) => verdict.void,
-            None => shooter_dead || self.died_unseen(seen.target, shot),
-        };
-        counts.seen_hits += 1;
-        counts.void += u64::from(void);
-        let same_hitbox = |verdict: Impact| !shot.is_ray || verdict.hitbox == seen.hitbox;
-        counts.confirmed += u64::from(!void && on_target.is_some_and(same_hitbox));
+    fn count(&self, shot: &Shot, counts: &mut Shots) {
+        for pellet in &shot.pellets {
+            let was_seen =
+                |hit: &Impact| pellet.seen.iter().any(|it| Some(it.sighting.target) == hit.target);
+            counts.fired += 1;
+            counts.rejected += u64::from(shot.is_refused() && !shot.is_by_the_dead());
+            counts.overruled += u64::from(shot.refusal.is_some_and(|refusal| refusal.fired));
+            counts.unseen_hits +=
+                pellet.hits.iter().filter(|hit| !hit.void && !was_seen(hit)).count() as u64;
+        }
+        let Shots { seen_hits, void, confirmed, agreement, .. } = *counts;
+        let mut hits = Hits { seen_hits, void, confirmed, agreement };
+        self.verdicts(shot).for_each(|(_, verdict)| hits.add(verdict));
+        let Hits { seen_hits, void, confirmed, agreement } = hits;
+        *counts = Shots { seen_hits, void, confirmed, agreement, ..*counts };
+    }
+
+    fn verdicts<'a>(&self, shot: &'a Shot) -> impl Iterator<Item = (&'a Seen, Verdict)> {
+        shot.pellets.iter().flat_map(move |pellet| {
+            pellet.seen.iter().map(move |seen| (seen, self.judge(shot, pellet, &seen.sighting)))
+        })
+    }
+
+    fn judge(&self, shot: &Shot, pellet: &Pellet, seen: &Sighting) -> Verdict {
+        match pellet.hits.iter().find(|hit| hit.target == Some(seen.target)) {
+            Some(hit) if hit.void => Verdict::Void,
+            Some(hit) if shot.flies || hit.hitbox == seen.hitbox => Verdict::Confirmed,
+            None if shot.is_by_the_dead() || self.died_unseen(seen.target, shot) => Verdict::Void,
+            _ => Verdict::Lost,
+        }
     }
 
     /// Whether a target died after the shooter's picture, and before the tick that fired the shot.
@@ -162,7 +251,17 @@ impl ShotLog {
             f64::from(death.0) > shot.view_time.ticks()
                 && shot.handled.is_some_and(|fired| fired - *death > 0)
         };
-        self.deaths.get(&target).is_some_and(|deaths| deaths.iter().any(is_between))
+        self.lives.get(&target).is_some_and(|(_, deaths)| deaths.iter().any(is_between))
+    }
+}
+
+impl Hits {
+    fn add(&mut self, verdict: Verdict) {
+        self.seen_hits += 1;
+        self.void += u64::from(verdict == Verdict::Void);
+        self.confirmed += u64::from(verdict == Verdict::Confirmed);
+        let contested = self.seen_hits - self.void;
+        self.agreement = (contested > 0).then(|| self.confirmed as f64 / contested as f64);
     }
 }
 

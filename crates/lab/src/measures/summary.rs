@@ -33,6 +33,10 @@ pub struct Summary {
     pub shots_by_weapon: BTreeMap<String, Shots>,
     /// The shots by their shooter's lag, in bands of 10 ms.
     pub shots_by_lag: Vec<LagBand>,
+    /// The seen hits of rays, by the index of the hitbox that was seen.
+    pub hits_by_hitbox: BTreeMap<u8, Hits>,
+    /// The seen hits of rays with some of the level between the shooter's eye and the target.
+    pub hits_through_walls: Hits,
     /// The refusals of each reason, both of whole shots and of their origin or time.
     pub refusals: BTreeMap<String, u64>,
     /// What lag compensation cost those who were hit.
@@ -80,7 +84,8 @@ pub struct Setup {
 pub struct Shots {
     /// All of them.
     pub fired: u64,
-    /// Those that the shooter's client found to hit a character as it was drawn.
+    /// The hits that the shooter's client found on characters as they were drawn. A ray that
+    /// passes through one may have several.
     pub seen_hits: u64,
     /// Seen hits whose shooter or target was already dead on the server.
     pub void: u64,
@@ -92,6 +97,20 @@ pub struct Shots {
     pub rejected: u64,
     /// Those that were fired from the server's origin or at its time, in place of the claimed one.
     pub overruled: u64,
+    /// `confirmed / (seen_hits − void)`, if there were any such hits.
+    pub agreement: Option<f64>,
+}
+
+/// Some of the seen hits, counted as in [`Shots`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Hits {
+    /// All of them.
+    pub seen_hits: u64,
+    /// Those whose shooter or target was already dead on the server.
+    pub void: u64,
+    /// The others that the server gave to the same hitbox.
+    pub confirmed: u64,
     /// `confirmed / (seen_hits − void)`, if there were any such hits.
     pub agreement: Option<f64>,
 }

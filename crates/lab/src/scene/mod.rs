@@ -15,7 +15,7 @@ use values::{Choice, Count, Number, Triple};
 use yard::Yard;
 
 use crate::bots::Behaviour;
-use crate::error::LabError;
+use crate::{Game, LabError};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -127,7 +127,7 @@ impl Scene {
         self.keys.map.is_some()
     }
 
-    pub(crate) fn level(&self, players: usize) -> Result<Level, LabError> {
+    pub(crate) fn level(&self, players: usize, game: &dyn Game) -> Result<Level, LabError> {
         match (&self.keys.map, &self.keys.yard) {
             (Some(map), _) => Level::load(map.get_ref())
                 .map_err(|cause| self.error_at(map.span().start, &cause.to_string())),
@@ -135,7 +135,7 @@ impl Scene {
                 .level(players)
                 .build()
                 .map_err(|cause| LabError::new(format!("{}: {cause}", self.name))),
-            (None, None) => Ok(Level::arena()),
+            (None, None) => game.level(),
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn section(summary: &Summary) -> Result<Markup> {
 }
 
 fn agreement(summary: &Summary) -> Result<Markup> {
-    let shots = &summary.shots;
+    let (shots, walls) = (&summary.shots, &summary.hits_through_walls);
     let judged = contested(shots);
     if judged == 0 {
         return Ok(html! {
@@ -43,6 +43,10 @@ fn agreement(summary: &Summary) -> Result<Markup> {
         p {
             (count(shots.confirmed)) " of " (counted(judged, "seen hit")) " counted"
             @if shots.void > 0 { ", and " (count(shots.void)) " more void" } "."
+            @if walls.seen_hits > walls.void {
+                " Through walls, " (count(walls.confirmed)) " of "
+                (count(walls.seen_hits - walls.void)) " counted."
+            }
         }
         (split(&[
             ("blue", "counted", shots.confirmed),

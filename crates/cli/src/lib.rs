@@ -1,0 +1,62 @@
+//! The command line of any [`Game`]: the match flags, the summary, the report and `verify`.
+//!
+//! ```no_run
+//! # use fairshot_lab::Standard as MyGame;
+//! fn main() -> std::process::ExitCode {
+//!     fairshot_cli::run(MyGame)
+//! }
+//! ```
+
+mod contest;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use fairshot_lab::{Game, MatchSettings};
+
+/// Plays a match between bots over a simulated link, and says how shots and prediction fared.
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct GameCli {
+    #[command(subcommand)]
+    command: Option<GameCommand>,
+    #[command(flatten)]
+    contest: contest::Args,
+}
+
+/// The subcommands that every game has, to flatten into a `clap` command line of your own.
+#[derive(Subcommand)]
+#[non_exhaustive]
+pub enum GameCommand {
+    /// Play a match between bots over a simulated link, and say how shots and prediction fared
+    Match(Box<contest::Args>),
+    /// Play a match, roll it back on every tick, and name the first field that replays differently
+    Verify(Box<verify::Args>),
+}
+
+impl GameCommand {
+    /// Runs it for a game.
+    pub fn run(&self, game: impl Game) -> anyhow::Result<()> {
+        let defaults = MatchSettings::of(game)?;
+        match self {
+            Self::Match(args) => contest::run(args, defaults),
+            Self::Verify(args) => verify::run(args, defaults),
+        }
+    }
+}
+
+/// The whole `main` of a game. With no subcommand it plays a match.
+pub fn run(game: impl Game) -> ExitCode {
+    let GameCli { command, contest } = GameCli::parse();
+    exit_code(command.unwrap_or(GameCommand::Match(Box::new(contest))).run(game))
+}
+
+/// Prints a command's error, if it had one, and gives the status to exit with.
+pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

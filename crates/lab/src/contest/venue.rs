@@ -1,0 +1,59 @@
+//! All that a match needs before anyone joins.
+
+use std::sync::Arc;
+
+use fairshot::client::ClientSettings;
+use fairshot::level::Level;
+use fairshot::server::ServerSettings;
+use fairshot::world::Rules;
+
+use crate::bots::{Behaviour, Bot, Ground};
+use crate::{Game, LabError, MatchSettings, Setup};
+
+/// The level, rules and bots of a match, for a server and clients that are connected in any way.
+#[non_exhaustive]
+pub struct Venue {
+    /// What is played.
+    pub setup: Setup,
+    /// The level.
+    pub level: Arc<Level>,
+    /// The rules.
+    pub rules: Arc<Rules>,
+    /// For the server, with a seat for each player.
+    pub server: ServerSettings,
+    /// For each client.
+    pub client: ClientSettings,
+    game: Arc<dyn Game>,
+    behaviours: Vec<Behaviour>,
+    ground: Arc<Ground>,
+}
+
+impl Venue {
+    /// Loads the level and builds the rules.
+    pub fn new(settings: &MatchSettings) -> Result<Self, LabError> {
+        let setup = settings.setup()?;
+        let ground = settings.ground(setup.players)?;
+        let mut server = ServerSettings::default();
+        (server.seats, server.rewind) = (setup.players, settings.rewind);
+        let mut client = ClientSettings::default();
+        if !settings.predict_neighbours {
+            client.prediction_radius = 0.0;
+        }
+        Ok(Self {
+            setup,
+            level: ground.level.clone(),
+            rules: settings.rules(ground.centre)?,
+            server,
+            client,
+            game: settings.game.clone(),
+            behaviours: settings.scene.keys.behaviours.iter().map(|choice| choice.0).collect(),
+            ground: Arc::new(ground),
+        })
+    }
+
+    /// The bot with this index, which decides its behaviour and its tactics.
+    pub fn bot(&self, index: usize, seed: u64) -> Bot {
+        let behaviour = self.behaviours.iter().cycle().nth(index).unwrap_or(&Behaviour::Fight);
+        Bot::new(*behaviour, self.game.tactics(index), self.ground.clone(), seed)
+    }
+}
