@@ -24,4 +24,4 @@ pub mod weapons;
 mod wire;
 pub mod world;
 
-pub use wire::PacketError;
+pub use wire::{MAX_PAYLOAD, PacketError};

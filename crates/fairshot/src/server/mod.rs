@@ -77,13 +77,18 @@ impl Server {
 
     /// Seats a player from the next tick on, or gives `None` if the match is full.
     pub fn join(&mut self) -> Option<PlayerId> {
+        self.spectate().inspect(|player| self.record.join(*player))
+    }
+
+    /// Takes a seat that is sent the world but has no part in it: the game is not told, and its
+    /// inputs and commands do nothing. It gives `None` if the match is full.
+    pub fn spectate(&mut self) -> Option<PlayerId> {
         let player = PlayerId::new(self.seats.iter().position(Option::is_none)?)?;
         self.seats[player.index()] = Some(Seat::new(player, self.state.tick()));
-        self.record.join(player);
         Some(player)
     }
 
-    /// Removes a player in the next tick, with all that they own.
+    /// Frees a seat. A player is removed in the next tick, with all that they own.
     pub fn leave(&mut self, player: PlayerId) {
         if self.seats.get_mut(player.index()).and_then(Option::take).is_some() {
             self.record.joins.retain(|joining| *joining != player);

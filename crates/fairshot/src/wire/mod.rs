@@ -21,6 +21,10 @@ pub(crate) use uplink::ClientPacket;
 /// Changes whenever the coding or the bits of the simulation do.
 const VERSION: u32 = 1;
 
+/// The most bytes in a packet, either way. It leaves a transport 50 for its own headers in a
+/// datagram of 1,200, which crosses any path in one piece.
+pub const MAX_PAYLOAD: usize = 1150;
+
 /// Why a packet was dropped. Nothing was changed by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
