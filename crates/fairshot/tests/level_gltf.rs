@@ -135,7 +135,7 @@ fn buffer_loads_from_a_data_uri_or_a_regular_file_in_the_folder() {
         ("lost.bin", "\"lost.bin\""),
         ("meshes", "not a regular file"),
         ("short.bin", "truncated"),
-        ("../outside.bin", "in the level's folder"),
+        ("../outside.bin", "in the glTF's folder"),
     ];
     for (uri, cause) in cases {
         let message = load(uri).unwrap_err().to_string();

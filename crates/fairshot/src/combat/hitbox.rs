@@ -68,6 +68,11 @@ impl Hitbox {
         Self { centre: rotation * self.centre, rotation: rotation * self.rotation, ..self }
     }
 
+    /// The same hitbox, moved.
+    pub fn moved(self, offset: Vec3) -> Self {
+        Self { centre: self.centre + offset, ..self }
+    }
+
     /// Its centre.
     pub fn centre(&self) -> Vec3 {
         self.centre
@@ -91,7 +96,8 @@ impl Hitbox {
         }
     }
 
-    fn reach(&self) -> f32 {
+    /// How far it sticks out from its centre.
+    pub(crate) fn reach(&self) -> f32 {
         match self.solid {
             Solid::Cuboid(half) => half.length(),
             Solid::Capsule(capsule) => capsule.half_axis.length() + capsule.radius,
@@ -126,9 +132,11 @@ impl Hitbox {
 
 /// The hitboxes of one entity, up to 32.
 #[derive(Clone, Debug, Default)]
-pub struct Hitboxes(ArrayVec<Hitbox, 32>);
+pub struct Hitboxes(ArrayVec<Hitbox, { Self::MAX }>);
 
 impl Hitboxes {
+    pub(crate) const MAX: usize = 32;
+
     /// Adds a hitbox. False if there are 32 already.
     pub fn add(&mut self, hitbox: Hitbox) -> bool {
         self.0.try_push(hitbox).is_ok()

@@ -102,7 +102,7 @@ const UNKNOWN_FORMAT: &str = if cfg!(all(feature = "map", feature = "gltf")) {
 };
 
 /// Reads a regular file. A pipe or a device could block, or never end.
-pub(super) fn read_file(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_file(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));

@@ -24,7 +24,7 @@ mod draft;
 mod error;
 mod fingerprint;
 #[cfg(feature = "gltf")]
-mod gltf;
+pub(crate) mod gltf;
 mod limits;
 #[cfg(any(feature = "gltf", feature = "map"))]
 mod load;
@@ -49,6 +49,8 @@ pub use self::mover::{Cue, Mover, Route};
 pub use self::solid::Solid;
 pub use self::trigger::Trigger;
 use self::trigger::Triggers;
+#[cfg(feature = "gltf")]
+pub(crate) use self::{limits::FILE_BYTES, load::read_file};
 use crate::geometry::{Capsule, Layers, StaticGeometry, Surface, Sweep};
 use crate::math::{Angle, Position, Vec3};
 

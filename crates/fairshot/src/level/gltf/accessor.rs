@@ -10,7 +10,7 @@ use super::buffers::Buffers;
 use super::document::{Document, lookup};
 
 /// Checked elements of `N` numbers each, which are decoded only when asked for.
-pub(super) struct Elements<'bytes, const N: usize> {
+pub(crate) struct Elements<'bytes, const N: usize> {
     count: usize,
     /// Without it, every element that is not replaced is zero.
     dense: Option<Run<'bytes>>,
@@ -28,7 +28,7 @@ struct Run<'bytes> {
 }
 
 impl<'bytes, const N: usize> Elements<'bytes, N> {
-    pub(super) fn new(
+    pub(crate) fn new(
         document: &Document,
         index: Index<Accessor>,
         buffers: &'bytes Buffers,
@@ -77,11 +77,11 @@ impl<'bytes, const N: usize> Elements<'bytes, N> {
         Ok(elements)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.count
     }
 
-    pub(super) fn get(&self, index: usize) -> Option<[f64; N]> {
+    pub(crate) fn get(&self, index: usize) -> Option<[f64; N]> {
         if index >= self.count {
             return None;
         }

@@ -13,7 +13,7 @@ use crate::level::limits;
 use crate::level::load::read_file;
 
 /// Loads each buffer on first use, so that one holding only images or animation may be missing.
-pub(super) struct Buffers<'file> {
+pub(crate) struct Buffers<'file> {
     document: &'file Document,
     chunk: Option<&'file [u8]>,
     folder: Option<&'file Path>,
@@ -22,7 +22,7 @@ pub(super) struct Buffers<'file> {
 }
 
 impl<'file> Buffers<'file> {
-    pub(super) fn new(
+    pub(crate) fn new(
         document: &'file Document,
         chunk: Option<&'file [u8]>,
         folder: Option<&'file Path>,
@@ -66,10 +66,10 @@ impl<'file> Buffers<'file> {
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         if uri.contains(':') || !Path::new(&name).components().all(stays_inside) {
-            return Err(format!("is at {uri:?}; it must be a file in the level's folder or below"));
+            return Err(format!("is at {uri:?}; it must be a file in the glTF's folder or below"));
         }
         let folder = self.folder.ok_or_else(|| {
-            format!("is in the file {name:?}; load the level by path, or export it as GLB")
+            format!("is in the file {name:?}; load it by path, or export it as GLB")
         })?;
         let bytes = read_file(&folder.join(&name), self.bytes_left.get())
             .map_err(|error| format!("cannot be read from {name:?}: {error}"))?;

@@ -7,6 +7,7 @@ use ::gltf::Glb;
 use ::gltf::json::buffer::{Buffer, View};
 use ::gltf::json::{Accessor, Index, Mesh, Node, deserialize};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::level::LevelError;
 use crate::level::error::Place;
@@ -17,7 +18,7 @@ const GLB_HEADER_BYTES: usize = 12;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Document {
+pub(crate) struct Document {
     extensions_required: Vec<String>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffers: Vec<Buffer>,
@@ -54,34 +55,40 @@ struct Asset {
 type Chunk<'file> = Cow<'file, [u8]>;
 
 /// The document, and the binary chunk if it came in a GLB that has one.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), LevelError> {
-    let (json, chunk) = if bytes.starts_with(GLB_MAGIC) {
-        let glb =
-            unpack(bytes).map_err(|cause| Place::Item("GLB container".into()).error(cause))?;
-        (glb.json, glb.bin)
-    } else {
-        (bytes.into(), None)
-    };
-    let json = String::from_utf8_lossy(&json);
-    // Some exporters pad the JSON chunk with zeros instead of spaces.
-    let json = json.trim_end_matches('\0');
-    let malformed = |error| LevelError::new(format!("not valid glTF: {error}"));
-
-    let version = deserialize::from_str::<Versioned>(json).map_err(malformed)?.asset.version;
+pub(crate) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), LevelError> {
+    let (json, chunk) = split(bytes)?;
+    let version = from_json::<Versioned>(&json)?.asset.version;
     if version.split('.').next() != Some("2") {
         let cause = format!("it is {version:?}; only glTF 2 is supported");
         return Err(Place::Item("asset.version".into()).error(cause));
     }
-    let document: Document = deserialize::from_str(json).map_err(malformed)?;
+    let document: Document = from_json(&json)?;
     let packs_geometry = |name: &&String| name.contains("draco") || name.contains("meshopt");
     if let Some(name) = document.extensions_required.iter().find(packs_geometry) {
-        let cause = format!(
-            "{} is not supported; export the level without mesh compression",
-            name.escape_debug()
-        );
+        let cause =
+            format!("{} is not supported; export it without mesh compression", name.escape_debug());
         return Err(Place::Item("extensionsRequired".into()).error(cause));
     }
     Ok((document, chunk))
+}
+
+/// Parts of the document that a [`Document`] leaves out.
+pub(crate) fn parse_part<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, LevelError> {
+    from_json(&split(bytes)?.0)
+}
+
+fn split(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), LevelError> {
+    if !bytes.starts_with(GLB_MAGIC) {
+        return Ok((bytes.into(), None));
+    }
+    let glb = unpack(bytes).map_err(|cause| Place::Item("GLB container".into()).error(cause))?;
+    Ok((glb.json, glb.bin))
+}
+
+fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, LevelError> {
+    // Some exporters pad the JSON chunk with zeros instead of spaces.
+    deserialize::from_str(String::from_utf8_lossy(json).trim_end_matches('\0'))
+        .map_err(|error| LevelError::new(format!("not valid glTF: {error}")))
 }
 
 fn unpack(bytes: &[u8]) -> Result<Glb<'_>, String> {

@@ -13,8 +13,10 @@ use std::path::Path;
 
 use ::gltf::json::mesh::Primitive;
 
-use self::buffers::Buffers;
-use self::document::{Document, lookup};
+pub(crate) use self::accessor::Elements;
+pub(crate) use self::buffers::Buffers;
+use self::document::lookup;
+pub(crate) use self::document::{Document, parse, parse_part};
 use self::mesh::Part;
 use self::scene::Instance;
 use super::draft::Draft;
