@@ -87,7 +87,7 @@ impl Deathmatch {
         let all = || rules.settings().weapons.iter().map(|(id, _)| id).collect();
         let loadout = self.loadout.clone().unwrap_or_else(all);
         rules.extend::<Score>(Kind::PLAYER).event::<Killed>(Audience::All);
-        rules.hooks(Referee { options: self, loadout, soldier });
+        rules.depend_on(&self).hooks(Referee { options: self, loadout, soldier });
         soldier
     }
 }

@@ -139,6 +139,11 @@ impl Client {
         self.notices.pop()
     }
 
+    /// How many snapshots have corrected the player at this tier so far.
+    pub fn corrections(&self, tier: Tier) -> u64 {
+        self.notices.corrections[tier as usize]
+    }
+
     /// This client's player, once the server has said.
     pub fn player(&self) -> Option<PlayerId> {
         self.received.player

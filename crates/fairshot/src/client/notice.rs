@@ -112,17 +112,24 @@ pub struct DrawnProjectile {
 }
 
 #[derive(Default)]
-pub(super) struct Notices(VecDeque<Notice>);
+pub(super) struct Notices {
+    waiting: VecDeque<Notice>,
+    /// How many corrections there have been of each [`Tier`].
+    pub corrections: [u64; Tier::Warp as usize + 1],
+}
 
 impl Notices {
     /// So that a game that never asks does not run out of memory.
     const LIMIT: usize = 4096;
 
     pub fn push(&mut self, notice: Notice) {
-        if self.0.len() == Self::LIMIT {
-            self.0.pop_front();
+        if let Notice::Reconciled(correction) = notice {
+            self.corrections[correction.tier as usize] += 1;
         }
-        self.0.push_back(notice);
+        if self.waiting.len() == Self::LIMIT {
+            self.waiting.pop_front();
+        }
+        self.waiting.push_back(notice);
     }
 
     pub fn extend(&mut self, notice: Option<Notice>) {
@@ -130,6 +137,6 @@ impl Notices {
     }
 
     pub fn pop(&mut self) -> Option<Notice> {
-        self.0.pop_front()
+        self.waiting.pop_front()
     }
 }

@@ -96,6 +96,20 @@ impl Server {
         }
     }
 
+    /// Gives a seat to a new [`Client`](crate::client::Client), as when its player reconnects. The
+    /// player and all that they own stay. Pass on no more packets from the old client.
+    pub fn rejoin(&mut self, player: PlayerId) {
+        if let Some(Some(seat)) = self.seats.get_mut(player.index()) {
+            *seat = Seat::new(player, self.state.tick());
+        }
+    }
+
+    /// When the next tick is due, on the caller's clock: the longest that a loop may sleep.
+    pub fn next_tick(&self) -> Duration {
+        let due = self.ticked_at.map(|last| last + self.state.rules().seconds(1));
+        Duration::from_secs_f64(due.unwrap_or(0.0))
+    }
+
     /// Takes a packet from a player's client. `now` is on any steady clock, the same for all calls.
     pub fn handle_packet(
         &mut self,

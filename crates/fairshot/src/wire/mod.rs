@@ -19,7 +19,7 @@ pub(crate) use stamp::{Acks, Stamp};
 pub(crate) use uplink::ClientPacket;
 
 /// Changes whenever the coding or the bits of the simulation do.
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The most bytes in a packet, either way. It leaves a transport 50 for its own headers in a
 /// datagram of 1,200, which crosses any path in one piece.

@@ -29,6 +29,8 @@ pub struct Rules {
     pub(crate) commands: Vec<MessageType>,
     pub(crate) hooks: Vec<Box<dyn Hooks>>,
     pub(crate) models: Vec<Model>,
+    /// What the game has added to the fingerprint.
+    pub(super) dependencies: Vec<String>,
     /// For each weapon, how far its barrel points above its sights.
     elevations: Vec<Angle>,
 }
@@ -52,8 +54,18 @@ impl Rules {
         ];
         let mut input = Layout::new("input");
         input.add::<Controls>();
-        let (commands, hooks, models, elevations) = Default::default();
-        RulesBuilder(Self { settings, kinds, input, events, commands, hooks, models, elevations })
+        let (commands, hooks, models, dependencies, elevations) = Default::default();
+        RulesBuilder(Self {
+            settings,
+            kinds,
+            input,
+            events,
+            commands,
+            hooks,
+            models,
+            dependencies,
+            elevations,
+        })
     }
 
     /// The settings that the rules were built with.
@@ -175,6 +187,13 @@ impl RulesBuilder {
     /// Adds game logic. Hooks run in the order that they were added.
     pub fn hooks(&mut self, hooks: impl Hooks) -> &mut Self {
         self.0.hooks.push(Box::new(hooks));
+        self
+    }
+
+    /// Adds to the [fingerprint](Rules::fingerprint) something that hooks go by, such as their
+    /// options or the game's version. It must print the same in every program.
+    pub fn depend_on(&mut self, value: impl std::fmt::Debug) -> &mut Self {
+        self.0.dependencies.push(format!("{value:?}"));
         self
     }
 
