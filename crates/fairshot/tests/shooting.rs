@@ -7,7 +7,7 @@ use fairshot::deathmatch::{Deathmatch, Killed, Score};
 use fairshot::geometry::{Layers, Surface};
 use fairshot::math::{Aim, Position, Vec3, max};
 use fairshot::weapons::WeaponTable;
-use fairshot::world::{Controls, Hooks, Settings, World};
+use fairshot::world::{Controls, Hooks, Settings, State};
 use yard::{Yard, floor_with, player};
 
 const RIFLE: &str = "[rifle]\ndamage = 20\nrate = 10\nmagazine = 30\nreload_time = 2\nspread = 0";
@@ -177,9 +177,9 @@ fn falling_out_of_the_level_kills() {
 struct FirstTarget(Response);
 
 impl Hooks for FirstTarget {
-    fn hit(&self, world: &World<'_>, hit: &mut Hit) {
+    fn hit(&self, _: &State, hit: &mut Hit<'_>) {
         hit.damage = 7.0;
-        if world.entity(hit.target).unwrap().owner() == Some(player(1)) {
+        if hit.target.owner() == Some(player(1)) {
             hit.response = self.0;
         }
     }

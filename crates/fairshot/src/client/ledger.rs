@@ -37,18 +37,21 @@ impl Ledger {
         self.predicted.iter_mut().for_each(|expected| expected.is_current = false);
     }
 
-    pub fn predict(&mut self, event: &Event, rules: &Rules, notices: &mut Notices) {
+    /// True if the event is news.
+    pub fn predict(&mut self, event: &Event, rules: &Rules, notices: &mut Notices) -> bool {
         // Two like events a tick apart in one run are two events.
         let replayed =
             self.predicted.iter().map(|it| Some(it).filter(|it| event.commanded || !it.is_current));
         let expected = Expected { key: event.key(rules), event: *event, is_current: true };
-        match twin_of(event, replayed, rules) {
+        let twin = twin_of(event, replayed, rules);
+        match twin {
             Some(index) => self.predicted[index] = expected,
             None => {
                 self.predicted.push(expected);
                 notices.push(Notice::Predicted(*event));
             }
         }
+        twin.is_none()
     }
 
     /// Only the newest snapshot knows where the server's floor now is.

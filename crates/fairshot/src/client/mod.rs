@@ -54,9 +54,11 @@ pub use forgery::Forgery;
 pub use notice::{Blame, Correction, DrawnProjectile, Notice, Sighting, Tier};
 pub use settings::{ClientSettings, Smoothing};
 
+use crate::combat::Space;
 use crate::level::Level;
+use crate::math::Aim;
 use crate::schema::Fields;
-use crate::world::{Action, Controls, Message, Moment, PlayerId, Rules, State};
+use crate::world::{Action, Controls, Message, Moment, PlayerId, Rules, Shot, State, Tick};
 
 /// One player's view of a match.
 pub struct Client {
@@ -116,7 +118,11 @@ impl Client {
     /// Sets the game's own input, from the next [`update`](Self::update) until it is set again.
     /// False if `T` was not [registered](crate::world::RulesBuilder::input).
     pub fn set_input<T: Fields>(&mut self, input: &T) -> bool {
-        self.outbox.set_input(&self.rules, input)
+        let is_known = self.outbox.set_input(&self.rules, input);
+        if is_known {
+            self.report_clamping(input);
+        }
+        is_known
     }
 
     /// Sends one of the game's commands. It is predicted, and runs on the server once and in order.
@@ -124,8 +130,31 @@ impl Client {
     /// False if `T` was not [registered](crate::world::RulesBuilder::command), the client is not
     /// playing yet, or 64 commands are unanswered.
     pub fn send<T: Fields>(&mut self, command: &T) -> bool {
-        let message = Message::new(&self.rules.commands, command);
-        message.is_some_and(|message| self.outbox.queue(Action::Game(message)).is_some())
+        self.queue_command(command, None).is_some()
+    }
+
+    /// Sends a command with what the player sees on this frame, for [`World::seen`] in the hook.
+    /// The server checks that as it does a shot's, and may refuse it.
+    ///
+    /// It gives the tick that names the command in later events. It gives `None` where
+    /// [`send`](Self::send) would give false, and while the player is dead.
+    ///
+    /// [`World::seen`]: crate::world::World::seen
+    pub fn send_aimed<T: Fields>(&mut self, command: &T, aim: Aim) -> Option<Tick> {
+        let (_, sight) = self.sight(aim)?;
+        let tick = self.queue_command(command, Some(sight))?;
+        self.outbox.shot_aim = Some(aim);
+        Some(tick)
+    }
+
+    fn queue_command<T: Fields>(&mut self, command: &T, sight: Option<Shot>) -> Option<Tick> {
+        let message = Message::new(&self.rules.commands, command)?;
+        self.report_clamping(command);
+        self.outbox.queue(Action::Game(message, sight))
+    }
+
+    fn report_clamping<T: Fields>(&mut self, value: &T) {
+        self.notices.extend((!Message::fits(value)).then_some(Notice::Clamped(T::NAME)));
     }
 
     /// The packet to send, if one is due.
@@ -153,6 +182,11 @@ impl Client {
     /// the rest interpolated. It is empty until the client has found the server's time.
     pub fn view(&self) -> &State {
         &self.view.state
+    }
+
+    /// The [`view`](Self::view) in its level, to query.
+    pub fn space(&self) -> Space<'_> {
+        Space::new(&self.level, self.view())
     }
 
     /// The time at which other players are drawn.

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use crate::combat::Zone;
+use crate::combat::{Impact, Struck, Zone};
 use crate::math::{Position, Vec3};
 use crate::weapons::WeaponId;
 use crate::world::{EntityId, Event, PlayerId, Tick};
@@ -26,14 +26,18 @@ pub enum Notice {
     Reconciled(Correction),
     /// The breaker tripped for this entity, and it has snapped. Mask that with a stagger.
     Staggered(EntityId),
+    /// An input or a command of this name had a value outside its range, and was sent clamped.
+    Clamped(&'static str),
 }
 
 /// A hit as its shooter saw it, whatever the server goes on to say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sighting {
-    /// What [`Client::fire`](super::Client::fire) returned for the shot.
+    /// What [`fire`](super::Client::fire) or [`send_aimed`](super::Client::send_aimed) returned.
     pub shot: Tick,
+    /// What it was fired or struck with.
+    pub weapon: WeaponId,
     /// Which of the shot's rays or projectiles it was.
     pub pellet: u8,
     /// What it met.
@@ -44,6 +48,15 @@ pub struct Sighting {
     pub zone: Zone,
     /// Where.
     pub point: Position,
+}
+
+impl Sighting {
+    /// The notice for an impact, if that is on a hitbox.
+    pub(super) fn notice(shot: Tick, impact: &Impact) -> Option<Notice> {
+        let Impact { weapon, pellet, hitbox, zone, point, .. } = *impact;
+        let target = impact.target.filter(|_| impact.struck == Struck::Hitbox)?;
+        Some(Notice::Sighted(Self { shot, weapon, pellet, target, hitbox, zone, point }))
+    }
 }
 
 /// What one snapshot did to the player.

@@ -52,7 +52,8 @@ impl ObservedRounds {
             else {
                 continue;
             };
-            if owner == Some(player) && round.projectile(rules).is_some_and(|it| it.predicted) {
+            let is_own = owner == Some(player) && !round.by_hook;
+            if is_own && round.projectile(rules).is_some_and(|it| it.predicted) {
                 continue;
             }
             let flight = round.flight.0;

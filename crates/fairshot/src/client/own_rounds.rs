@@ -3,13 +3,14 @@
 //! A round's age is the view time now less the view time of its shot. So it leaves the muzzle on
 //! the click, and meets the drawn targets as the server's round meets the real ones.
 
-use super::shooting::sighted;
+use arrayvec::ArrayVec;
+
 use super::spring::Spring;
 use super::view::View;
-use super::{Client, DrawnProjectile};
+use super::{Client, DrawnProjectile, Sighting};
 use crate::combat::{
-    Bounds, Discharge, Impact, Leg, Lineup, Meeting, Outcome, Passage, Refusal, Round,
-    instant_steps, is_in_instant_range, is_shooters_own,
+    Bounds, Discharge, Impact, Leg, Lineup, MAX_PASSES, Outcome, Passage, Refusal, Response, Round,
+    Verdict, instant_steps, is_in_instant_range, is_shooters_own,
 };
 use crate::level::Level;
 use crate::math::{Position, max, min};
@@ -21,7 +22,8 @@ const BLEND_TIME: f32 = 0.2;
 
 /// Whether an event is an impact of a projectile that this module draws for `player`.
 pub(super) fn is_own_impact(event: &Event, player: PlayerId, rules: &Rules) -> bool {
-    let projectile = || rules.weapon(event.get::<Impact>()?.weapon)?.projectile;
+    let impact = || event.get::<Impact>().filter(|impact| !impact.by_hook);
+    let projectile = || rules.weapon(impact()?.weapon)?.projectile;
     event.owner == Some(player) && projectile().is_some_and(|projectile| projectile.predicted)
 }
 
@@ -44,12 +46,8 @@ struct OwnRound {
     /// False once the server has ended it. It flies on unseen, since what the shooter would have
     /// seen is still worth knowing.
     visible: bool,
-}
-
-/// How a round's flight ended on the shooter's screen.
-struct Ending {
-    impact: Impact,
-    meeting: Option<Meeting>,
+    /// What it has struck on the shooter's screen, and the game has yet to hear of.
+    struck: Vec<Impact>,
 }
 
 impl OwnRound {
@@ -58,14 +56,15 @@ impl OwnRound {
         from + (delta * min(self.progress, limit) + self.blend.offset)
     }
 
-    /// Flies on to `age` in ticks. `meet` tests a piece of the way, given the ages at its ends.
+    /// Flies on to `age` in ticks, and gives its last impact if it ends. `meet` tests a piece of
+    /// the way, given the ages at its ends and the targets that the hooks have ignored on it.
     fn fly_to(
         &mut self,
         age: f64,
-        rules: &Rules,
         level: &Level,
-        mut meet: impl FnMut(&Self, &Passage, [f64; 2]) -> Option<Meeting>,
-    ) -> Option<Ending> {
+        drawn: &State,
+        mut meet: impl FnMut(&Self, &Passage, [f64; 2], &[EntityId]) -> Option<Verdict>,
+    ) -> Option<Impact> {
         loop {
             let (start, end) = (self.progress, min((age - f64::from(self.age)) as f32, 1.0));
             if end <= start {
@@ -76,27 +75,38 @@ impl OwnRound {
             let piece =
                 Passage { from: from + delta * start, delta: delta * (end - start), radius, limit };
             let ages = [start, end].map(|part| f64::from(self.age) + f64::from(part));
-            match (limit > 0.0).then(|| meet(self, &piece, ages)).flatten() {
-                Some(prop) if prop.is_prop && self.projectile.bounce.is_some() => {
-                    self.leg.block(start + (end - start) * prop.fraction, prop.normal);
+            let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
+            while limit > 0.0
+                && !passed.is_full()
+                && let Some(verdict) = meet(self, &piece, ages, &passed)
+            {
+                let fraction = start + (end - start) * verdict.meeting.fraction;
+                passed.push(verdict.meeting.target);
+                if verdict.response == Response::Ignore {
+                    continue;
                 }
-                Some(meeting) => {
-                    let mut impact = self.round.impact();
-                    meeting.describe(&mut impact);
-                    return Some(Ending { impact, meeting: Some(meeting) });
+                if verdict.bounces(&self.projectile) {
+                    self.leg.block(fraction, verdict.meeting.normal);
+                    break;
                 }
-                None => {}
+                self.struck.push(verdict.impact);
+                if verdict.impact.ends {
+                    return Some(verdict.impact);
+                }
+                self.round.pass(&verdict);
+                if let Response::Deflect(direction) = verdict.response {
+                    self.leg.deflect(fraction, verdict.impact.point, direction);
+                    break;
+                }
             }
             self.progress = end;
             if end < 1.0 {
                 return None;
             }
             (self.age, self.progress) = (self.age + 1, 0.0);
-            match self.round.follow(&self.leg, self.age, &self.projectile, rules) {
-                Outcome::Impact(impact) if impact.ends => {
-                    return Some(Ending { impact, meeting: None });
-                }
-                _ => self.leg = self.round.next_leg(&self.projectile, rules, level),
+            match self.round.follow(&self.leg, self.age, &self.projectile, level, drawn) {
+                Outcome::Impact(impact) if impact.ends => return Some(impact),
+                _ => self.leg = self.round.next_leg(&self.projectile, drawn.rules(), level),
             }
         }
     }
@@ -113,11 +123,11 @@ impl OwnRound {
         bounds: &Bounds,
         rules: &Rules,
         level: &Level,
-    ) -> Option<Ending> {
+    ) -> Option<Impact> {
         let age_at = |time: Moment| time.since(self.fired_at) as f64 / Moment::PARTS as f64;
         let (before, now) = (age_at(view.previous_time?), age_at(view.picture.moment()));
         self.blend.decay(max((now - before) as f32, 0.0) * rules.tick_seconds(), BLEND_TIME);
-        self.fly_to(now, rules, level, |own, piece, ages| {
+        self.fly_to(now, level, &view.state, |own, piece, ages, passed| {
             let [start, end] = ages.map(|age| {
                 let fraction = ((age - before) / (now - before) * Moment::PARTS as f64) as u16;
                 Scene::between(&view.previous, &view.state, fraction)
@@ -126,9 +136,12 @@ impl OwnRound {
                 own.age < own.instant_steps && own.instant_targets.contains(target)
             };
             let eligible = |target: EntityId| {
-                !is_shooters_own(&view.state, own.round.shooter, target) && !was_tested(&target)
+                own.round.may_hit(target, &view.state)
+                    && !passed.contains(&target)
+                    && !was_tested(&target)
             };
-            Lineup { level, bounds, start, end }.meet(piece, eligible)
+            let meeting = Lineup { level, bounds, start, end }.meet(piece, eligible)?;
+            Some(own.round.as_pellet().judge(meeting, start, &view.state))
         })
     }
 }
@@ -161,7 +174,7 @@ impl OwnRounds {
                 let (drawn, age) = (own.position(), f64::from(own.age) + f64::from(own.progress));
                 own.launched.move_muzzle(real.muzzle);
                 own.restart(rules, level);
-                own.visible &= own.fly_to(age, rules, level, |_, _, _| None).is_none();
+                own.visible &= own.fly_to(age, level, snapshot, |_, _, _, _| None).is_none();
                 own.blend.offset += drawn - own.position();
             }
         }
@@ -170,7 +183,7 @@ impl OwnRounds {
     /// Stops drawing a round that the server has ended or refused.
     pub fn note_verdict(&mut self, event: &Event, player: PlayerId) {
         let refused = event.get::<Refusal>().is_some_and(|refusal| !refusal.fired);
-        let ended = event.get::<Impact>().filter(|impact| impact.ends).map(|impact| impact.pellet);
+        let ended = event.get::<Impact>().filter(|it| it.ends && !it.by_hook).map(|it| it.pellet);
         for own in &mut self.rounds {
             let is_its_shot = event.owner == Some(player) && event.cause_tick == own.round.shot;
             own.visible &= !(is_its_shot && (refused || ended == Some(own.round.pellet)));
@@ -203,6 +216,7 @@ impl Client {
             blend: Spring::default(),
             // Of a server-driven round, the client draws only what it is told.
             visible: projectile.predicted,
+            struck: Vec::new(),
         };
 
         let drawn = Scene::still(&self.view.state);
@@ -213,17 +227,22 @@ impl Client {
                 own.instant_targets.push(target);
             }
         });
-        let ending = own.fly_to(own.instant_steps.into(), rules, level, |own, piece, _| {
-            Lineup::still(level, bounds, drawn)
-                .meet(piece, |target| own.instant_targets.contains(&target))
+        let steps = own.instant_steps.into();
+        let ending = own.fly_to(steps, level, drawn.from, |own, piece, _, passed| {
+            let meeting = Lineup::still(level, bounds, drawn).meet(piece, |target| {
+                own.instant_targets.contains(&target)
+                    && own.round.may_hit(target, drawn.from)
+                    && !passed.contains(&target)
+            })?;
+            Some(own.round.as_pellet().judge(meeting, drawn, drawn.from))
         });
-        match ending.filter(|ending| ending.meeting.is_some()) {
-            Some(ending) => self.end_own_round(&own, ending),
-            None => {
-                own.restart(rules, level);
-                self.own_rounds.rounds.push(own);
-            }
+        // With nothing struck on the click, it is drawn leaving the muzzle like any other.
+        if own.struck.is_empty() {
+            own.restart(rules, level);
+        } else if self.report_own_round(&mut own, ending) {
+            return;
         }
+        self.own_rounds.rounds.push(own);
     }
 
     pub(super) fn fly_own_rounds(&mut self) {
@@ -235,14 +254,21 @@ impl Client {
         rounds.retain_mut(|own| {
             let ending =
                 own.fly_frame(&self.view, &self.own_rounds.bounds, &self.rules, &self.level);
-            ending.map(|ending| self.end_own_round(own, ending)).is_none()
+            !self.report_own_round(own, ending)
         });
         self.own_rounds.rounds = rounds;
     }
 
-    fn end_own_round(&mut self, own: &OwnRound, Ending { mut impact, meeting }: Ending) {
-        let Round { shot, pellet, shooter, .. } = own.round;
-        self.notices.extend(meeting.and_then(|meeting| sighted(shot, pellet, &meeting)));
+    /// Tells the game what a round has struck, and says whether it has ended.
+    fn report_own_round(&mut self, own: &mut OwnRound, ending: Option<Impact>) -> bool {
+        for impact in own.struck.drain(..) {
+            self.notices.extend(Sighting::notice(own.round.shot, &impact));
+        }
+        ending.map(|impact| self.end_own_round(own, impact)).is_some()
+    }
+
+    fn end_own_round(&mut self, own: &OwnRound, mut impact: Impact) {
+        let Round { shot, shooter, .. } = own.round;
         impact.detonated = own.round.detonates(&impact, &self.rules);
         let message = Message::new(&self.rules.events, &impact).filter(|_| own.visible);
         if let Some((message, source)) = message.zip(shooter) {

@@ -6,11 +6,13 @@ use super::blame::Suspects;
 use super::outbox::Outbox;
 use super::own_rounds::is_own_impact;
 use super::smoothing::Replay;
-use super::{Client, Correction, Notice};
+use super::{Client, Correction, Notice, Sighting};
+use crate::combat::Impact;
 use crate::level::Level;
 use crate::wire::Forwarded;
 use crate::world::{
-    History, Moment, PlayerId, Record, Role, Rules, Scene, Simulation, State, Tick,
+    Action, Command, Event, History, Moment, PlayerId, Record, Role, Rules, Scene, Simulation,
+    State, Tick,
 };
 
 /// The furthest that prediction runs past the newest snapshot, in seconds. It bounds the work
@@ -142,7 +144,7 @@ impl Client {
         if old_base.is_none() || replayed < 0 {
             return;
         }
-        self.run_to(player, reached);
+        self.run_to(player, reached, false);
 
         let Prediction { before, states: after, .. } = &self.prediction;
         let replay = Replay { before, after, present };
@@ -163,18 +165,31 @@ impl Client {
     pub(super) fn predict(&mut self, player: PlayerId, present: Moment) {
         self.outbox.make_inputs(present.tick + 1, &self.rules);
         if let Some((base, newest)) = self.prediction.base.zip(self.outbox.newest) {
-            self.run_to(player, base + (newest - base).min(self.rules.ticks(MAX_LEAD)));
+            self.run_to(player, base + (newest - base).min(self.rules.ticks(MAX_LEAD)), true);
         }
     }
 
-    fn run_to(&mut self, player: PlayerId, tick: Tick) {
+    fn run_to(&mut self, player: PlayerId, tick: Tick, is_first_run: bool) {
         while tick - self.prediction.tick() > 0 {
             self.prediction.step(player, &self.outbox, &self.received.newest.forwarded);
             for event in self.prediction.simulation.events() {
-                if !is_own_impact(event, player, &self.rules) {
-                    self.ledger.predict(event, &self.rules, &mut self.notices);
+                if !is_own_impact(event, player, &self.rules)
+                    && self.ledger.predict(event, &self.rules, &mut self.notices)
+                    && is_first_run
+                {
+                    self.notices.extend(sighted_by_hook(event, &self.prediction.record));
                 }
             }
         }
     }
+}
+
+/// What a hook strikes in an aimed command was tested against the player's own picture.
+fn sighted_by_hook(event: &Event, record: &Record) -> Option<Notice> {
+    let is_its_cause = |(player, command): &(PlayerId, Command)| {
+        matches!(command.action, Action::Game(_, Some(_)))
+            && (Some(*player), command.tick) == (event.owner, event.cause_tick)
+    };
+    let impact = event.get::<Impact>().filter(|impact| impact.by_hook && event.commanded)?;
+    Sighting::notice(event.cause_tick, &impact).filter(|_| record.commands.iter().any(is_its_cause))
 }

@@ -1,13 +1,15 @@
 //! The player's weapon, on the frame of the click.
 
+use arrayvec::ArrayVec;
+
 use super::view::View;
-use super::{Client, Notice, Sighting};
+use super::{Client, Sighting};
 use crate::combat::{
-    Arms, Bounds, Discharge, Lineup, Meeting, Passage, has_room_for, is_shooters_own,
+    Arms, Bounds, Discharge, Lineup, MAX_PASSES, Ray, Stage, Verdict, has_room_for,
 };
 use crate::math::Aim;
 use crate::weapons::WeaponId;
-use crate::world::{Action, Claim, Claims, EntityId, Scene, Shot, Tick, Transform};
+use crate::world::{Action, Claim, Claims, EntityId, Scene, Shot, State, Tick, Transform};
 
 impl Client {
     /// Fires the weapon in hand from the drawn eye, at the picture that was last drawn. Call it on
@@ -22,22 +24,23 @@ impl Client {
             .try_weapon(&Action::Fire(shot))
             .filter(|_| has_room_for(shot.weapon, self.predicted(), 0))?;
         let tick = self.outbox.next_tick()?;
-        let discharge =
-            Discharge { shooter, tick, shot, weapon: rules.weapon(shot.weapon)?, strength };
-        let mut bounds = Bounds::default();
-        bounds.enclose(&level, &self.view.state, &[]);
+        let weapon = rules.weapon(shot.weapon)?;
+        let discharge = Discharge { shooter, tick, shot, weapon, strength, by_hook: false };
+        let bounds = Bounds::around(&level, &self.view.state, &[]);
 
+        let mut pictured = None;
         for pellet in 0..discharge.weapon.pellets {
             if let Some(projectile) = &discharge.weapon.projectile {
                 self.launch_own_round(&discharge, projectile, pellet, &bounds);
                 continue;
             }
-            let (ray, _) = discharge.ray(pellet, &rules, &level);
+            let ray = discharge.ray(pellet, &rules, &level);
             let drawn = Lineup::still(&level, &bounds, Scene::still(&self.view.state));
-            let seen = drawn
-                .meet(&ray, |target| !is_shooters_own(&self.view.state, Some(shooter), target));
-            self.claim_props(&mut shot.props, shooter, &ray, seen);
-            self.notices.extend(seen.and_then(|meeting| sighted(tick, pellet, &meeting)));
+            let seen = verdicts(ray.clone(), drawn, &self.view.state);
+            self.claim_props(&mut shot.props, &ray, &seen, &mut pictured);
+            for verdict in &seen {
+                self.notices.extend(Sighting::notice(tick, &verdict.impact));
+            }
         }
         self.outbox.shot_aim = Some(aim);
         self.outbox.queue(Action::Fire(shot))
@@ -47,30 +50,30 @@ impl Client {
     fn claim_props(
         &self,
         claims: &mut Claims,
-        shooter: EntityId,
-        ray: &Passage,
-        seen: Option<Meeting>,
+        ray: &Ray,
+        seen: &[Verdict],
+        bounds: &mut Option<Bounds>,
     ) {
         let View { state: drawn, picture, near_props, .. } = &self.view;
         let snapshots =
             self.received.states.get(picture.from).zip(self.received.states.get(picture.to));
         let Some((from, to)) = snapshots.filter(|_| !near_props.is_empty()) else { return };
-        let mut bounds = Bounds::default();
-        bounds.enclose(&self.level, from, &[to]);
+        let bounds = bounds.get_or_insert_with(|| Bounds::around(&self.level, from, &[to]));
         let pictured =
-            Lineup::still(&self.level, &bounds, Scene::between(from, to, picture.fraction));
-        let claim_for = |meeting: Meeting| {
-            let prop = drawn.get::<Transform>(meeting.target)?.parent.unwrap_or(meeting.target);
+            Lineup::still(&self.level, bounds, Scene::between(from, to, picture.fraction));
+        let claim_for = |target: EntityId| {
+            let prop = drawn.get::<Transform>(target)?.parent.unwrap_or(target);
             Claim::of(drawn.entity(prop).filter(|_| near_props.contains(&prop))?)
         };
-        let outcome = |meeting: Option<Meeting>| meeting.map(|it| (it.target, it.hitbox));
+        let outcome = |all: &[Verdict], index: usize| {
+            all.get(index).map(|verdict| (verdict.meeting.target, verdict.meeting.hitbox))
+        };
 
         loop {
-            let traced = pictured
-                .with(claims)
-                .meet(ray, |target| !is_shooters_own(drawn, Some(shooter), target));
-            let mut culprits = [traced, seen].into_iter().flatten().filter_map(claim_for);
-            if outcome(traced) == outcome(seen) || !culprits.any(|claim| claims.add(claim)) {
+            let traced = verdicts(ray.clone(), pictured.with(claims), drawn);
+            let mut pairs = (0..MAX_PASSES).map(|it| [outcome(&traced, it), outcome(seen, it)]);
+            let culprits = pairs.find(|[one, other]| one != other).into_iter().flatten().flatten();
+            if !culprits.filter_map(|(target, _)| claim_for(target)).any(|it| claims.add(it)) {
                 return;
             }
         }
@@ -98,11 +101,17 @@ impl Client {
 
     /// A shot from the drawn eye, with who fires it.
     pub(super) fn aim_shot(&self, aim: Aim) -> Option<(EntityId, Shot)> {
+        let (shooter, sight) = self.sight(aim)?;
+        Some((shooter, Shot { weapon: self.weapon()?, ..sight }))
+    }
+
+    /// The same with the first weapon there is, for a command that needs none.
+    pub(super) fn sight(&self, aim: Aim) -> Option<(EntityId, Shot)> {
         let player = self.player()?;
         let (drawn, predicted) =
             (self.view().viewpoint(player)?, self.predicted().viewpoint(player)?);
         let life = predicted.life().filter(|life| drawn.life() == Some(*life))?;
-        let (weapon, origin) = (self.next_arms()?.weapon()?, self.view().eye(drawn.id())?);
+        let (weapon, origin) = (WeaponId(0), self.view().eye(drawn.id())?);
         Some((
             drawn.id(),
             Shot {
@@ -140,14 +149,7 @@ impl Client {
     }
 }
 
-pub(super) fn sighted(shot: Tick, pellet: u8, meeting: &Meeting) -> Option<Notice> {
-    let Meeting { target, hitbox, zone, point, .. } = *meeting;
-    (!meeting.is_prop).then_some(Notice::Sighted(Sighting {
-        shot,
-        pellet,
-        target,
-        hitbox,
-        zone,
-        point,
-    }))
+/// Every hitbox and prop that a ray strikes, in order.
+fn verdicts(mut ray: Ray, lineup: Lineup<'_>, state: &State) -> ArrayVec<Verdict, MAX_PASSES> {
+    std::iter::from_fn(|| ray.next(lineup, state)).filter_map(Stage::verdict).collect()
 }

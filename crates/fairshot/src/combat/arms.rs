@@ -119,7 +119,7 @@ impl Arms {
             Action::Draw if !self.drawing => (self.drawing, self.drawn_at) = (true, tick),
             Action::Reload if !self.is_reloading(tick) => self.reload(tick, rules),
             Action::Switch(weapon) => self.switch(weapon, tick, rules),
-            Action::Draw | Action::Reload | Action::Game(_) => {}
+            Action::Draw | Action::Reload | Action::Game(..) => {}
         }
         Ok(0.0)
     }

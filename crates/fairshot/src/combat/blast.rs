@@ -1,18 +1,26 @@
 //! Damage and knockback around a detonation.
 
 use super::bounds::BoundsCache;
-use super::damage::shove;
+use super::hit::shove;
 use super::meeting::{Posed, Span};
-use super::{Cause, Damage, Lineup, Passage, Round, is_prop};
+use super::{Cause, Damage, Lineup, Passage, is_prop};
 use crate::bodies::{Collider, overlap_collider};
 use crate::geometry::{Capsule, Layers};
 use crate::math::{Position, Vec3, min};
 use crate::motion::Character;
-use crate::weapons::Blast;
+use crate::weapons::{Blast, WeaponId};
 use crate::world::{EntityId, MAX_ENTITY_WORDS, Picture, World};
 
 /// The mass that a weapon's knockback is stated for, in kilograms.
 const REFERENCE_MASS: f32 = 80.0;
+
+/// A weapon's blast going off.
+#[derive(Clone, Copy)]
+pub(super) struct Burst {
+    pub weapon: WeaponId,
+    pub centre: Position,
+    pub shooter: Option<EntityId>,
+}
 
 /// What a blast does to one target.
 pub(super) struct Blow {
@@ -36,18 +44,18 @@ struct Detonation<'a> {
 pub(super) fn detonate(
     world: &mut World<'_>,
     (cache, blows): (&mut BoundsCache, &mut Vec<Blow>),
-    round: &Round,
+    burst: Burst,
     picture: Picture,
     chosen: impl Fn(EntityId) -> bool,
 ) {
-    let Some(blast) = world.rules.weapon(round.weapon).and_then(|weapon| weapon.blast) else {
+    let Some(blast) = world.rules.weapon(burst.weapon).and_then(|weapon| weapon.blast) else {
         return;
     };
     /// Room from the first blast on, so that a later one in a full server's crowd allocates nothing.
     const ROOM: usize = 128;
     blows.reserve(ROOM);
     let lineup = Lineup::during(Span::still(picture), world, cache);
-    let detonation = Detonation { centre: round.flight.0.position(), radius: blast.radius, lineup };
+    let detonation = Detonation { centre: burst.centre, radius: blast.radius, lineup };
     lineup.bounds.along(detonation.centre, Vec3::ZERO, blast.radius, |target| {
         let posed = chosen(target).then(|| Posed::new(lineup.start, target)).flatten();
         let same_life =
@@ -62,7 +70,7 @@ pub(super) fn detonate(
     blows
         .drain(..)
         .filter(|blow| blow.force > 0.0)
-        .for_each(|blow| blow.land(world, round, &blast));
+        .for_each(|blow| blow.land(world, burst, &blast));
 }
 
 impl Detonation<'_> {
@@ -87,7 +95,7 @@ impl Detonation<'_> {
     /// The force falls linearly to the prop's nearest point, and is all or nothing.
     fn on_prop(&self, target: EntityId, posed: &Posed) -> Option<Blow> {
         let buffer = &mut [0; MAX_ENTITY_WORDS];
-        let centre = posed.pose.rotation.inverse() * (self.centre - posed.pose.position);
+        let centre = posed.inward(self.centre);
         let (prop, ball) =
             (self.lineup.start.entity(target, buffer)?, Capsule::sphere(self.radius));
         let overlap = overlap_collider(prop, self.lineup.level, ball, centre, Layers::SHOTS)?;
@@ -114,15 +122,15 @@ impl Detonation<'_> {
 }
 
 impl Blow {
-    fn land(&self, world: &mut World<'_>, round: &Round, blast: &Blast) {
-        let share = if Some(self.target) == round.shooter { blast.self_damage } else { 1.0 };
+    fn land(&self, world: &mut World<'_>, burst: Burst, blast: &Blast) {
+        let share = if Some(self.target) == burst.shooter { blast.self_damage } else { 1.0 };
         let damage =
-            Damage::new(self.target, blast.damage * self.force * share, Cause::Blast(round.weapon));
+            Damage::new(self.target, blast.damage * self.force * share, Cause::Blast(burst.weapon));
         let (rules, change) = (world.rules, self.direction * (blast.knockback * self.force));
         world.update(self.target, |character: &mut Character| {
             character.knock(change * (REFERENCE_MASS / rules.profile(character).mass));
         });
-        world.damage(&Damage { attacker: round.shooter, ..damage });
+        world.damage(&Damage { attacker: burst.shooter, ..damage });
         // After the damage, so that what it has knocked loose flies. A light body catches less of
         // the blast, and goes no faster than a character would.
         if let Some(model) = world.get::<Collider>(self.target).and_then(|it| rules.model(it.model))

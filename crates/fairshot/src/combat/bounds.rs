@@ -2,7 +2,7 @@
 
 use wide::f32x8;
 
-use super::meeting::Span;
+use super::meeting::{Passage, Span};
 use crate::bodies::{Collider, collider_radius};
 use crate::geometry::Capsule;
 use crate::level::Level;
@@ -25,7 +25,7 @@ struct Spheres {
 
 /// A sphere, cut down to an upright cylinder of radius `girth`: a character is much taller than wide.
 #[derive(Clone, Copy)]
-struct Sphere {
+pub(super) struct Sphere {
     centre: Position,
     radius: f32,
     girth: f32,
@@ -41,27 +41,19 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    pub fn around(level: &Level, first: &State, later: &[&State]) -> Self {
+        let mut bounds = Self::default();
+        bounds.enclose(level, first, later);
+        bounds
+    }
+
     /// Bounds the targets of `first`, wherever they get to in the `later` states.
     pub fn enclose(&mut self, level: &Level, first: &State, later: &[&State]) {
         self.ids.clear();
         self.spheres.clear();
         self.riders.clear();
-        let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
-        for (kind, _) in first.rules().kinds().filter(|(_, spec)| is_target(spec)) {
-            for entity in first.of_kind(kind) {
-                let Some(reach) = reach(entity, level) else { continue };
-                let Some(mut bound) = Sphere::around(first, entity, reach) else { continue };
-                for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
-                    let moved = entity
-                        .continued_in(state)
-                        .filter(|it| it.row != entity.row || parent(entity).is_some());
-                    if let Some(there) = moved.and_then(|moved| Sphere::around(state, moved, reach))
-                    {
-                        let way = there.centre - bound.centre;
-                        bound.radius = max(bound.radius, way.length() + there.radius);
-                        bound.girth = max(bound.girth, way.flat().length() + there.girth);
-                    }
-                }
+        for entity in targets(first) {
+            if let Some(bound) = Sphere::holding(entity, level, first, later) {
                 self.push(entity.id(), bound);
                 self.riders.extend(parent(entity).map(|parent| (entity.id(), parent)));
             }
@@ -115,19 +107,57 @@ impl Bounds {
     }
 }
 
+/// The entities that have hitboxes or a collider, in order of id.
+#[inline]
+pub(super) fn targets(state: &State) -> impl Iterator<Item = Entity<'_>> {
+    let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
+    let kinds = state.rules().kinds().filter(move |(_, spec)| is_target(spec));
+    kinds.flat_map(|(kind, _)| state.of_kind(kind))
+}
+
 fn parent(entity: Entity<'_>) -> Option<EntityId> {
     entity.get::<Transform>()?.parent
 }
 
 /// How far a target sticks out from its position or capsule. `None` if it is dead or not solid.
 fn reach(entity: Entity<'_>, level: &Level) -> Option<f32> {
+    let collider = || collider_radius(entity, level);
     match entity.spec.poser {
-        Some(_) => entity.life().map(|_| entity.spec.hitbox_reach),
-        None => collider_radius(entity, level),
+        Some(_) => entity.life().map(|_| max(entity.spec.hitbox_reach, collider().unwrap_or(0.0))),
+        None => collider(),
     }
 }
 
 impl Sphere {
+    /// Holds a target of `first`, wherever it gets to in the `later` states.
+    #[inline]
+    pub fn holding(
+        entity: Entity<'_>,
+        level: &Level,
+        first: &State,
+        later: &[&State],
+    ) -> Option<Self> {
+        let reach = reach(entity, level)?;
+        let mut bound = Self::around(first, entity, reach)?;
+        for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
+            let moved = entity
+                .continued_in(state)
+                .filter(|it| it.row != entity.row || parent(entity).is_some());
+            if let Some(there) = moved.and_then(|moved| Self::around(state, moved, reach)) {
+                let way = there.centre - bound.centre;
+                bound.radius = max(bound.radius, way.length() + there.radius);
+                bound.girth = max(bound.girth, way.flat().length() + there.girth);
+            }
+        }
+        Some(bound)
+    }
+
+    pub fn is_near(&self, passage: &Passage) -> bool {
+        let (to_centre, way) = (self.centre - passage.from, passage.delta * passage.limit);
+        let share = to_centre.dot(way) / max(way.length_squared(), f32::MIN_POSITIVE);
+        (to_centre - way * share.clamp(0.0, 1.0)).length() <= self.radius + passage.radius + MARGIN
+    }
+
     /// Holds all within `reach` of an entity's position or of its capsule, dead or alive: a target
     /// is still drawn moving towards the snapshot in which it has died.
     fn around(state: &State, entity: Entity<'_>, reach: f32) -> Option<Self> {

@@ -60,35 +60,23 @@ pub struct Impact {
     pub ends: bool,
     /// Whether the weapon's blast went off here.
     pub detonated: bool,
+    /// Whether a hook caused it, and not a weapon in hand.
+    pub by_hook: bool,
     /// Where it was fired from. Only the server has it.
     #[field(audience = Server)]
     pub origin: Position,
 }
 
 impl Impact {
-    /// The end of a shot that struck nothing, to build other impacts from.
-    pub(crate) fn miss(weapon: WeaponId, pellet: u8, origin: Position, point: Position) -> Self {
-        Self {
-            weapon,
-            pellet,
-            struck: Struck::Nothing,
-            point,
-            normal: Vec3::ZERO,
-            target: None,
-            hitbox: 0,
-            zone: Zone::Torso,
-            void: false,
-            ends: true,
-            detonated: false,
-            origin,
-        }
+    pub(crate) fn on_level(self, normal: Vec3, ends: bool) -> Self {
+        Self { struck: Struck::Level, normal, ends, ..self }
     }
 
     /// Tells apart the impacts of one shot, given how many this pellet had before.
     pub(crate) fn ordinal(&self, earlier: u8) -> u16 {
         // A last impact is the same event however many bounces were predicted before it.
         let stage = if self.ends { 0 } else { u16::from(earlier) + 1 };
-        stage << 5 | u16::from(self.pellet)
+        (stage * 2 + u16::from(self.by_hook)) << 5 | u16::from(self.pellet)
     }
 }
 

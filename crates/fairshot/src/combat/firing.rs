@@ -2,10 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use super::{Arms, Combat, Fired, Passage, Reason, Refusal};
+use super::{Arms, Combat, Fired, Pellet, Ray, Reason, Refusal};
 use crate::bodies::{Vehicle, seat_weapon};
-use crate::geometry::Layers;
-use crate::level::{Level, LevelHit};
+use crate::level::Level;
 use crate::math::{Aim, Angle, Vec3};
 use crate::weapons::{Weapon, WeaponId};
 use crate::world::{Action, EntityId, Kind, PlayerId, Rules, Shot, State, Tick, World, dice};
@@ -19,6 +18,7 @@ pub(crate) struct Discharge<'a> {
     pub shot: Shot,
     pub weapon: &'a Weapon,
     pub strength: f32,
+    pub by_hook: bool,
 }
 
 impl Discharge<'_> {
@@ -38,11 +38,11 @@ impl Discharge<'_> {
         barrel * straight + (across * cos + up * sin) * stray
     }
 
-    /// One pellet as a hitscan ray, with where the level stops it.
-    pub fn ray(&self, pellet: u8, rules: &Rules, level: &Level) -> (Passage, Option<LevelHit>) {
-        let (from, delta) = (self.shot.origin, self.direction(pellet, rules) * self.weapon.range);
-        let wall = level.cast_ray(from, delta, Layers::SHOTS);
-        (Passage { from, delta, radius: 0.0, limit: wall.map_or(1.0, |wall| wall.fraction) }, wall)
+    /// One pellet as a hitscan ray.
+    pub fn ray(&self, number: u8, rules: &Rules, level: &Level) -> Ray {
+        let Self { shooter, strength, by_hook, shot: Shot { weapon, origin, .. }, .. } = *self;
+        let pellet = Pellet { shooter, weapon, number, origin, strength, by_hook };
+        Ray::new(pellet, self.direction(number, rules) * self.weapon.range, level)
     }
 }
 
@@ -51,7 +51,14 @@ impl Combat {
     pub fn handle_weapon(&mut self, world: &mut World<'_>, player: PlayerId, action: &Action) {
         let shooter = world.viewpoint(player).map_or(player.entity(), |entity| entity.id());
         match (use_arms(world, shooter, action, self.launched.len()), action) {
-            (Ok(strength), Action::Fire(shot)) => self.discharge(world, shooter, shot, strength),
+            (Ok(strength), &Action::Fire(shot)) => {
+                let Some(weapon) = world.rules.weapon(shot.weapon) else { return };
+                let (tick, by_hook) = (world.cause_tick, false);
+                self.discharge(
+                    world,
+                    &Discharge { shooter, tick, shot, weapon, strength, by_hook },
+                );
+            }
             (Err(reason), Action::Fire(_) | Action::Refuse(_)) => {
                 world.emit(shooter, &Refusal { reason, fired: false });
             }
@@ -59,19 +66,17 @@ impl Combat {
         }
     }
 
-    fn discharge(&mut self, world: &mut World<'_>, shooter: EntityId, shot: &Shot, strength: f32) {
-        let Some(weapon) = world.rules.weapon(shot.weapon) else { return };
+    pub(super) fn discharge(&mut self, world: &mut World<'_>, discharge: &Discharge<'_>) {
+        let Discharge { shooter, shot, weapon, .. } = *discharge;
         if let Some(reason) = shot.overruled {
             world.emit(shooter, &Refusal { reason, fired: true });
         }
         world.emit(shooter, &Fired { weapon: shot.weapon, view_time: shot.picture.moment() });
-        let discharge =
-            Discharge { shooter, tick: world.cause_tick, shot: *shot, weapon, strength };
         for pellet in 0..weapon.pellets {
             match &weapon.projectile {
-                None => self.trace(world, &discharge, pellet),
+                None => self.trace(world, discharge, pellet),
                 Some(projectile) if projectile.predicted || world.is_server() => {
-                    self.launch(world, &discharge, projectile, pellet);
+                    self.launch(world, discharge, projectile, pellet);
                 }
                 Some(_) => {}
             }

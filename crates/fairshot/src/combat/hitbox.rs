@@ -85,13 +85,23 @@ impl Hitbox {
 
     /// How far a point is from it, or 0 inside.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let point = self.rotation.inverse() * (point - self.centre);
+        self.outward(self.rotation.inverse() * (point - self.centre)).length()
+    }
+
+    /// From a point to its nearest point, or zero inside.
+    pub(super) fn way_from(&self, point: Vec3) -> Vec3 {
+        self.rotation * -self.outward(self.rotation.inverse() * (point - self.centre))
+    }
+
+    /// From its nearest point to `point`, in its own frame.
+    fn outward(&self, point: Vec3) -> Vec3 {
         match self.solid {
-            Solid::Cuboid(half) => (point.abs() - half).highest(Vec3::ZERO).length(),
+            Solid::Cuboid(half) => point - point.lowest(half).highest(-half),
             Solid::Capsule(Capsule { radius, half_axis }) => {
                 let along =
                     point.dot(half_axis) / max(half_axis.length_squared(), f32::MIN_POSITIVE);
-                max((point - half_axis * along.clamp(-1.0, 1.0)).length() - radius, 0.0)
+                let from_axis = point - half_axis * along.clamp(-1.0, 1.0);
+                from_axis - from_axis.limited(radius)
             }
         }
     }

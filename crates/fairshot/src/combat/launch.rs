@@ -56,7 +56,8 @@ impl Combat {
         let instant = instant_steps(round.flight.0, projectile, rules);
         let ahead = if hybrid { instant.max((lag / Moment::PARTS) as i32) } else { instant };
         let lag_at = |age: i32| (lag - i64::from(age) * Moment::PARTS).max(0);
-        round.launched = world.tick;
+        // One that is fired after the others have flown takes its first step in the next tick.
+        round.launched = world.tick + i32::from(self.has_flown);
         round.ahead = ahead as u16;
         round.lag = if blind_to_history { 0 } else { lag_at(ahead) as i32 };
 

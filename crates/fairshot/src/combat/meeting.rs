@@ -3,7 +3,7 @@
 use super::bounds::BoundsCache;
 use super::{Bounds, Hitboxes, Zone};
 use crate::bodies::sweep_collider;
-use crate::geometry::{Capsule, Layers, Sweep};
+use crate::geometry::{Capsule, Layers, Surface, Sweep};
 use crate::level::Level;
 use crate::math::{Position, Vec3};
 use crate::world::{
@@ -44,6 +44,7 @@ pub(crate) fn is_shooters_own(state: &State, shooter: Option<EntityId>, target: 
 
 /// An entity's hitboxes in a scene, along the world's axes and relative to its position.
 pub(super) struct Posed {
+    pub id: EntityId,
     pub pose: Pose,
     pub hitboxes: Hitboxes,
     pub life: u8,
@@ -56,7 +57,39 @@ impl Posed {
         let (life, pose) = (entity.life()?, scene.pose(entity)?);
         let mut hitboxes = entity.hitboxes();
         hitboxes.turn(pose.rotation);
-        Some(Self { pose, hitboxes, life })
+        Some(Self { id, pose, hitboxes, life })
+    }
+
+    /// A point of the world, in the entity's own frame.
+    pub fn inward(&self, point: Position) -> Vec3 {
+        self.pose.rotation.inverse() * (point - self.pose.position)
+    }
+
+    /// From a point to the nearest point of any hitbox.
+    pub fn way_to_hitboxes(&self, from: Position) -> Option<Vec3> {
+        let ways = self.hitboxes.iter().map(|hitbox| hitbox.way_from(from - self.pose.position));
+        ways.min_by(|one, other| one.length_squared().total_cmp(&other.length_squared()))
+    }
+
+    fn travel_to(&self, after: Option<&Self>) -> Vec3 {
+        after.map_or(Vec3::ZERO, |after| after.pose.position - self.pose.position)
+    }
+
+    fn meeting(&self, passage: &Passage, travel: Vec3, fraction: f32, normal: Vec3) -> Meeting {
+        let offset = passage.from - self.pose.position;
+        Meeting {
+            target: self.id,
+            surface: None,
+            life: self.life,
+            hitbox: 0,
+            zone: Zone::Torso,
+            multiplier: 1.0,
+            fraction,
+            point: passage.from + passage.delta * fraction,
+            local: self.pose.rotation.inverse() * (offset + (passage.delta - travel) * fraction),
+            normal,
+            direction: passage.delta.normalized().unwrap_or(-normal),
+        }
     }
 }
 
@@ -74,7 +107,8 @@ pub(crate) struct Passage {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meeting {
     pub target: EntityId,
-    pub is_prop: bool,
+    /// `None` for a hitbox.
+    pub surface: Option<Surface>,
     pub life: u8,
     pub hitbox: u8,
     pub zone: Zone,
@@ -88,6 +122,10 @@ pub(crate) struct Meeting {
 }
 
 impl Meeting {
+    pub fn is_prop(&self) -> bool {
+        self.surface.is_some()
+    }
+
     /// The earlier of two. In a tie it is the lower id, whichever was found first.
     pub fn first_of(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         match (one, other) {
@@ -154,50 +192,52 @@ impl<'a> Lineup<'a> {
         let before = Posed::new(start, target)?;
         let moves = !start.is(end) && start.from.entity(target)?.continued_in(end.from).is_some();
         let after = if moves { Posed::new(end, target) } else { None };
-        let travel =
-            after.as_ref().map_or(Vec3::ZERO, |after| after.pose.position - before.pose.position);
-        let (offset, into_frame) =
-            (passage.from - before.pose.position, before.pose.rotation.inverse());
-        let meeting = |fraction: f32, normal: Vec3| Meeting {
-            target,
-            is_prop: false,
-            life: before.life,
-            hitbox: 0,
-            zone: Zone::Torso,
-            multiplier: 1.0,
-            fraction,
-            point: passage.from + passage.delta * fraction,
-            local: into_frame * (offset + (passage.delta - travel) * fraction),
-            normal,
-            direction: passage.delta.normalized().unwrap_or(-normal),
-        };
-
-        if is_prop(start.from.rules(), target) {
-            let shape = Capsule::sphere(passage.radius);
-            let sweep = Sweep {
-                shape,
-                start: into_frame * offset,
-                delta: into_frame * (passage.delta - travel),
-            };
-            let buffer = &mut [0; MAX_ENTITY_WORDS];
-            let (contact, _) =
-                sweep_collider(start.entity(target, buffer)?, self.level, &sweep, Layers::SHOTS)?;
-            return Some(Meeting {
-                is_prop: true,
-                ..meeting(contact.fraction, before.pose.rotation * contact.normal)
-            });
+        match is_prop(start.from.rules(), target) {
+            true => {
+                meet_collider(passage, &before, after.as_ref(), start, self.level, Layers::SHOTS)
+            }
+            false => meet_hitboxes(passage, &before, after.as_ref()),
         }
-        let touches = (0..).zip(before.hitboxes.iter()).map(|(index, hitbox)| {
-            let later = after.as_ref().and_then(|after| after.hitboxes.get(usize::from(index)));
-            let drift = travel + (later.unwrap_or(hitbox).centre() - hitbox.centre());
-            let (fraction, normal) = hitbox.sweep(offset, passage.delta - drift, passage.radius)?;
-            Some(Meeting {
-                hitbox: index,
-                zone: hitbox.zone,
-                multiplier: hitbox.multiplier,
-                ..meeting(fraction, normal)
-            })
-        });
-        touches.fold(None, Meeting::first_of)
     }
+}
+
+pub(super) fn meet_collider(
+    passage: &Passage,
+    before: &Posed,
+    after: Option<&Posed>,
+    scene: Scene<'_>,
+    level: &Level,
+    layers: Layers,
+) -> Option<Meeting> {
+    let (travel, rotation) = (before.travel_to(after), before.pose.rotation);
+    let sweep = Sweep {
+        shape: Capsule::sphere(passage.radius),
+        start: before.inward(passage.from),
+        delta: rotation.inverse() * (passage.delta - travel),
+    };
+    let buffer = &mut [0; MAX_ENTITY_WORDS];
+    let (contact, surface) =
+        sweep_collider(scene.entity(before.id, buffer)?, level, &sweep, layers)?;
+    let meeting = before.meeting(passage, travel, contact.fraction, rotation * contact.normal);
+    Some(Meeting { surface: Some(surface), ..meeting })
+}
+
+pub(super) fn meet_hitboxes(
+    passage: &Passage,
+    before: &Posed,
+    after: Option<&Posed>,
+) -> Option<Meeting> {
+    let (travel, offset) = (before.travel_to(after), passage.from - before.pose.position);
+    let touches = (0..).zip(before.hitboxes.iter()).map(|(index, hitbox)| {
+        let later = after.and_then(|after| after.hitboxes.get(usize::from(index)));
+        let drift = travel + (later.unwrap_or(hitbox).centre() - hitbox.centre());
+        let (fraction, normal) = hitbox.sweep(offset, passage.delta - drift, passage.radius)?;
+        Some(Meeting {
+            hitbox: index,
+            zone: hitbox.zone,
+            multiplier: hitbox.multiplier,
+            ..before.meeting(passage, travel, fraction, normal)
+        })
+    });
+    touches.fold(None, Meeting::first_of)
 }

@@ -5,30 +5,41 @@
 //! integers as the shooter's own test.
 
 mod arms;
+mod attacks;
 mod blast;
 mod bounds;
 mod damage;
 mod events;
 mod firing;
+mod hit;
 mod hitbox;
 mod hitscan;
 mod humanoid;
 mod launch;
 mod meeting;
 mod projectiles;
+mod ray;
 mod round;
+mod space;
+mod wall;
 
 pub use arms::{Ammunition, Arms};
+pub(crate) use attacks::Attack;
 pub(crate) use bounds::Bounds;
-pub use damage::{Cause, Damage, Hit, Response};
+pub use damage::{Cause, Damage};
 pub use events::{Fired, Impact, Reason, Refusal, Struck};
 pub(crate) use firing::{Discharge, has_room_for, mount_weapons};
+pub use hit::{Hit, Response};
+pub(crate) use hit::{MAX_PASSES, Pellet, Verdict};
 pub use hitbox::{Hitbox, Hitboxes, Zone};
 pub use humanoid::humanoid;
 pub(crate) use launch::instant_steps;
 pub(crate) use meeting::{Lineup, Meeting, Passage, is_prop, is_shooters_own};
 pub(crate) use projectiles::is_in_instant_range;
+pub(crate) use ray::{Ray, Stage};
 pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
+pub use space::{Seen, Space, Touch};
+pub use wall::Wall;
 
 /// The shooting phases of a tick, with their scratch memory.
 #[derive(Default)]
@@ -36,11 +47,18 @@ pub(crate) struct Combat {
     bounds: bounds::BoundsCache,
     blows: Vec<blast::Blow>,
     launched: launch::Launched,
+    /// Whether projectiles have had their step in this tick.
+    has_flown: bool,
 }
 
 impl Combat {
-    /// Call when things have moved, or a new tick starts.
-    pub fn forget_bounds(&mut self) {
+    pub fn begin_tick(&mut self) {
+        self.has_flown = false;
+        self.forget_bounds();
+    }
+
+    /// Call when things have moved.
+    fn forget_bounds(&mut self) {
         self.bounds.clear();
     }
 }

@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::damage::{MAX_PASSES, strike};
 use super::meeting::{Posed, Span};
 use super::{
-    Combat, Impact, Lineup, Meeting, Outcome, Passage, Phase, Round, blast, is_prop,
-    is_shooters_own,
+    Combat, Impact, Lineup, MAX_PASSES, Meeting, Outcome, Passage, Phase, Response, Round, blast,
+    is_prop,
 };
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
@@ -41,6 +40,7 @@ pub(crate) fn is_in_instant_range(
 impl Combat {
     pub fn fly_projectiles(&mut self, world: &mut World<'_>) {
         self.forget_bounds();
+        self.has_flown = true;
         let mut any_gone = false;
         world.for_each_row(Kind::PROJECTILE, |world, id, index| {
             let row = world.tables[Kind::PROJECTILE.index()].row(index);
@@ -85,7 +85,9 @@ impl Combat {
             // predicts it exactly, and a rocket jump is the same at any lag.
             let (now, scratch) =
                 (Picture::at(world.tick.into()), (&mut self.bounds, &mut self.blows));
-            blast::detonate(world, scratch, round, now, |target| Some(target) == round.shooter);
+            blast::detonate(world, scratch, round.burst(), now, |target| {
+                Some(target) == round.shooter
+            });
             (round.phase, disturbed) = (Phase::Gone, true);
         }
         disturbed
@@ -103,27 +105,36 @@ impl Combat {
     ) -> bool {
         let mut leg = round.next_leg(projectile, world.rules, world.level);
         let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
+        let mut struck = false;
         while !passed.is_full()
             && let Some(meeting) =
                 self.first_target(world, round, projectile, &leg.passage, targets, &passed)
         {
-            if meeting.is_prop && projectile.bounce.is_some() {
+            let picture =
+                world.history.scene(targets.instant.unwrap_or(targets.lagged.start), world);
+            let verdict = round.as_pellet().judge(meeting, picture, world);
+            passed.push(meeting.target);
+            if verdict.response == Response::Ignore {
+                continue;
+            }
+            if verdict.bounces(projectile) {
                 leg.block(meeting.fraction, meeting.normal);
                 break;
             }
-            let mut impact = round.impact();
-            let shooter = round.shooter.unwrap_or(meeting.target);
-            if strike(world, shooter, &meeting, round.strength, &mut impact) {
-                self.report(world, round, impact, age, targets);
-                if impact.ends {
-                    return true;
-                }
+            let impact = verdict.land(world, round.as_pellet().shooter);
+            self.report(world, round, impact, age, targets);
+            if impact.ends {
+                return true;
             }
-            passed.push(meeting.target);
-            round.passed = Some(meeting.target);
+            struck = true;
+            round.pass(&verdict);
+            if let Response::Deflect(direction) = verdict.response {
+                leg.deflect(meeting.fraction, impact.point, direction);
+                break;
+            }
         }
-        match round.follow(&leg, age, projectile, world.rules) {
-            Outcome::Undisturbed if passed.is_empty() => return false,
+        match round.follow(&leg, age, projectile, world.level, world) {
+            Outcome::Undisturbed if !struck => return false,
             Outcome::Undisturbed | Outcome::Rolled => {}
             Outcome::Impact(impact) => self.report(world, round, impact, age, targets),
         }
@@ -143,9 +154,8 @@ impl Combat {
     ) -> Option<Meeting> {
         // A client knows where only its own character will be, so it predicts a hit on no other.
         let eligible = |target: EntityId| {
-            round.passed != Some(target)
+            round.may_hit(target, world)
                 && !passed.contains(&target)
-                && !is_shooters_own(world, round.shooter, target)
                 && (is_prop(world.rules, target) || world.is_certain(target))
         };
         let may_be_near = targets.lagged != targets.present
@@ -200,7 +210,9 @@ impl Combat {
         if impact.detonated {
             let picture = targets.instant.unwrap_or(targets.lagged.end);
             let scratch = (&mut self.bounds, &mut self.blows);
-            blast::detonate(world, scratch, round, picture, |target| Some(target) != round.shooter);
+            blast::detonate(world, scratch, round.burst(), picture, |target| {
+                Some(target) != round.shooter
+            });
         }
     }
 }

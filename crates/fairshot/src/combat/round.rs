@@ -1,8 +1,9 @@
 //! One projectile, and its flight through the level.
 
-use super::{Discharge, Impact, Passage, Struck};
+use super::blast::Burst;
+use super::{Discharge, Impact, Passage, Pellet, Response, Struck, Verdict, is_shooters_own};
 use crate::geometry::{Capsule, Layers};
-use crate::level::Level;
+use crate::level::{Level, LevelHit};
 use crate::math::{Position, Vec3};
 use crate::schema::{Field, Fields, Meaning, Value, words_of};
 use crate::weapons::{Bounce, Flight, Projectile, WeaponId};
@@ -87,6 +88,9 @@ pub(crate) struct Round {
     pub impacts: u8,
     /// The last target that it went through, so that it is not hit again on the way out.
     pub passed: Option<EntityId>,
+    /// A hook has turned it, so it can hit its shooter.
+    pub deflected: bool,
+    pub by_hook: bool,
     /// The flight when it was last disturbed, and its age in steps then.
     pub course: Flight,
     pub course_age: u16,
@@ -99,14 +103,20 @@ pub(crate) struct Leg {
     end: Flight,
     /// The normal of what stops the passage at its limit.
     wall: Option<Vec3>,
-    /// Whether that is the level, which never moves from under a round.
-    is_firm: bool,
+    /// If that is the level, which never moves from under a round, the contact with it.
+    on_level: Option<LevelHit>,
 }
 
 impl Leg {
     /// Ends the leg at a prop, for the round to bounce off.
     pub fn block(&mut self, fraction: f32, normal: Vec3) {
-        (self.passage.limit, self.wall, self.is_firm) = (fraction, Some(normal), false);
+        (self.passage.limit, self.wall, self.on_level) = (fraction, Some(normal), None);
+    }
+
+    /// Ends the leg early, in a new direction at the same speed.
+    pub fn deflect(&mut self, fraction: f32, from: Position, direction: Vec3) {
+        self.end = Flight::launch(from, direction * self.end.velocity().length());
+        (self.passage.limit, self.wall, self.on_level) = (fraction, None, None);
     }
 }
 
@@ -114,7 +124,7 @@ impl Leg {
 pub(crate) enum Outcome {
     /// As its course foretold.
     Undisturbed,
-    /// It bounced, too gently to report.
+    /// It changed course, with nothing to report.
     Rolled,
     Impact(Impact),
 }
@@ -147,6 +157,8 @@ impl Round {
             phase: Phase::Flying,
             impacts: 0,
             passed: None,
+            deflected: false,
+            by_hook: discharge.by_hook,
             course,
             course_age: 0,
         }
@@ -192,7 +204,7 @@ impl Round {
             passage: Passage { from, delta, radius, limit },
             end,
             wall: wall.map(|wall| wall.normal),
-            is_firm: true,
+            on_level: wall,
         }
     }
 
@@ -203,17 +215,20 @@ impl Round {
         leg: &Leg,
         age: i32,
         projectile: &Projectile,
-        rules: &Rules,
+        level: &Level,
+        state: &State,
     ) -> Outcome {
         let outcome = match leg.wall {
-            Some(normal) => self.meet_wall(leg, normal, projectile.bounce),
+            Some(normal) => self
+                .pass_wall(leg, level, state)
+                .unwrap_or_else(|| self.meet_wall(leg, normal, projectile.bounce)),
             None => {
                 self.flight.0 = leg.end;
                 Outcome::Undisturbed
             }
         };
         let stopped = matches!(outcome, Outcome::Impact(Impact { ends: true, .. }));
-        if !stopped && age >= rules.ticks(projectile.lifetime) {
+        if !stopped && age >= state.rules().ticks(projectile.lifetime) {
             return Outcome::Impact(self.impact());
         }
         outcome
@@ -221,7 +236,29 @@ impl Round {
 
     /// An impact with nothing, where the round now is.
     pub fn impact(&self) -> Impact {
-        Impact::miss(self.weapon, self.pellet, self.muzzle, self.flight.0.position())
+        self.as_pellet().miss(self.flight.0.position())
+    }
+
+    pub fn as_pellet(&self) -> Pellet {
+        let Self { weapon, pellet: number, muzzle: origin, strength, by_hook, .. } = *self;
+        let shooter = self.shooter.unwrap_or(EntityId::MATCH);
+        Pellet { shooter, weapon, number, origin, strength, by_hook }
+    }
+
+    pub(super) fn burst(&self) -> Burst {
+        Burst { weapon: self.weapon, centre: self.flight.0.position(), shooter: self.shooter }
+    }
+
+    #[inline]
+    pub fn may_hit(&self, target: EntityId, state: &State) -> bool {
+        self.passed != Some(target)
+            && (self.deflected || !is_shooters_own(state, self.shooter, target))
+    }
+
+    /// Goes on from a target that it has struck.
+    pub fn pass(&mut self, verdict: &Verdict) {
+        (self.passed, self.strength) = (Some(verdict.meeting.target), verdict.strength);
+        self.deflected |= matches!(verdict.response, Response::Deflect(_));
     }
 
     /// Whether the weapon's blast goes off at `impact`.
@@ -229,6 +266,27 @@ impl Round {
         let Some(weapon) = rules.weapon(self.weapon) else { return false };
         let fused = weapon.projectile.is_some_and(|projectile| projectile.fused);
         impact.ends && weapon.blast.is_some() && (fused || impact.struck != Struck::Nothing)
+    }
+
+    /// Goes through the level or glances off it, if the hooks say so. That ends its step.
+    fn pass_wall(&mut self, leg: &Leg, level: &Level, state: &State) -> Option<Outcome> {
+        let (wall, velocity) = (leg.on_level?, leg.end.velocity());
+        let direction =
+            velocity.normalized().filter(|_| -velocity.dot(wall.normal) >= REST_SPEED)?;
+        let onward = self.as_pellet().meet_wall(&wall, direction, level, state)?;
+        let leaving = match onward.response {
+            Response::Deflect(turned) => {
+                self.deflected = true;
+                turned * velocity.length()
+            }
+            _ => velocity,
+        };
+        self.strength = onward.strength;
+        self.flight.0 = Flight::launch(onward.clear_by(leg.passage.radius), leaving);
+        Some(match onward.response {
+            Response::Ignore => Outcome::Rolled,
+            _ => Outcome::Impact(self.as_pellet().miss(wall.point).on_level(wall.normal, false)),
+        })
     }
 
     fn meet_wall(&mut self, leg: &Leg, normal: Vec3, bounce: Option<Bounce>) -> Outcome {
@@ -240,7 +298,7 @@ impl Round {
             let along = arriving.along_plane(normal);
             along * (1.0 - friction) + normal * (closing.abs() * restitution)
         });
-        if leg.is_firm && leaving.length() < REST_SPEED && normal.y > REST_SLOPE {
+        if leg.on_level.is_some() && leaving.length() < REST_SPEED && normal.y > REST_SLOPE {
             (leaving, self.phase) = (Vec3::ZERO, Phase::Resting);
         }
         // Backing along the way that it came stays clear of a second wall in a corner.
@@ -252,7 +310,7 @@ impl Round {
         if !ends && closing < REST_SPEED {
             return Outcome::Rolled;
         }
-        Outcome::Impact(Impact { struck: Struck::Level, normal, ends, ..self.impact() })
+        Outcome::Impact(self.impact().on_level(normal, ends))
     }
 }
 

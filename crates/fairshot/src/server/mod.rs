@@ -37,6 +37,7 @@ pub use seat::SeatStats;
 pub use settings::{Rewind, ServerSettings};
 
 use crate::level::Level;
+use crate::schema::Fields;
 use crate::wire::{ClientPacket, PacketError, Snapshot};
 use crate::world::{Event, History, MAX_PLAYERS, PlayerId, Record, Rules, Simulation, State};
 
@@ -108,6 +109,13 @@ impl Server {
     pub fn next_tick(&self) -> Duration {
         let due = self.ticked_at.map(|last| last + self.state.rules().seconds(1));
         Duration::from_secs_f64(due.unwrap_or(0.0))
+    }
+
+    /// Has one of the game's commands enter the next tick, through
+    /// [`Hooks::server_command`](crate::world::Hooks::server_command). This is how anything from
+    /// outside changes a match. False if `T` was not registered.
+    pub fn send<T: Fields>(&mut self, command: &T) -> bool {
+        self.record.send_from_server(self.state.rules(), command)
     }
 
     /// Takes a packet from a player's client. `now` is on any steady clock, the same for all calls.

@@ -63,17 +63,19 @@ impl Validator {
         let tick = next + -(next - claim.tick).clamp(0, longest_wait.max(0));
         self.last_tick = tick;
 
-        match claim.action {
-            Action::Fire(shot) => {
-                let checked = match tick == claim.tick {
-                    true => self.check_shot(shot, tick, lag, sender, facts),
-                    false => Err(Reason::NamedTime),
-                };
-                // A refusal keeps the claimed tick, which is how the client knows the shot.
-                Command { action: checked.map_or_else(Action::Refuse, Action::Fire), ..claim }
+        let mut check = |shot: Shot| match tick == claim.tick {
+            true => self.check_shot(shot, tick, lag, sender, facts),
+            false => Err(Reason::NamedTime),
+        };
+        let checked = match claim.action {
+            Action::Fire(shot) => check(shot).map(Action::Fire),
+            Action::Game(message, Some(sight)) => {
+                check(sight).map(|it| Action::Game(message, Some(it)))
             }
-            action => Command { tick, action },
-        }
+            action => return Command { tick, action },
+        };
+        // A refusal keeps the claimed tick, which is how the client knows the shot.
+        Command { action: checked.unwrap_or_else(Action::Refuse), ..claim }
     }
 
     fn check_shot(

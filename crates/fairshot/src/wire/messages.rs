@@ -66,9 +66,11 @@ pub(super) fn write_command(writer: &mut Writer<'_>, rules: &Rules, now: Tick, c
             writer.small(3);
             writer.bits(weapon.0.into(), WEAPON_BITS);
         }
-        Action::Game(message) => {
+        Action::Game(message, sight) => {
             writer.small(4);
             write_message(writer, &rules.commands, message);
+            writer.flag(sight.is_some());
+            sight.iter().for_each(|sight| write_shot(writer, command.tick, sight));
         }
         Action::Refuse(_) => unreachable!("only the server refuses, and it sends no commands"),
     }
@@ -81,7 +83,10 @@ pub(super) fn read_command(reader: &mut Reader<'_>, rules: &Rules, now: Tick) ->
         1 => Action::Draw,
         2 => Action::Reload,
         3 => Action::Switch(WeaponId(reader.bits(WEAPON_BITS)? as u8)),
-        4 => Action::Game(read_message(reader, &rules.commands)?),
+        4 => {
+            let message = read_message(reader, &rules.commands)?;
+            Action::Game(message, reader.flag()?.then(|| read_shot(reader, tick)).transpose()?)
+        }
         _ => return Err(PacketError::Malformed),
     };
     Ok(Command { tick, action })

@@ -3,10 +3,10 @@ use std::ops::Deref;
 
 use super::{
     Entity, EntityId, Event, Header, History, Kind, MAX_ENTITY_WORDS, Message, Overflow,
-    OverflowCause, PlayerId, Record, Rules, State, Table, Tick, Transform, Warped,
+    OverflowCause, PlayerId, Record, Rules, Shot, State, Table, Tick, Transform, Warped,
 };
 use crate::bodies::{self, Collider};
-use crate::combat::Damage;
+use crate::combat::{Attack, Damage};
 use crate::level::Level;
 use crate::math::{Angle, Dice, Position, Vec3, min, mix};
 use crate::motion::Character;
@@ -58,6 +58,9 @@ pub struct World<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) record: &'a Record,
     pub(crate) events: &'a mut Vec<Event>,
+    pub(crate) attacks: &'a mut Vec<Attack>,
+    /// What the player saw, while their aimed command is handled.
+    pub(crate) sight: Option<&'a Shot>,
     pub(crate) role: Role,
     /// The tick that ids, dice and events are derived from: while a command is handled, the one
     /// that it was meant for, so that a late command still matches its prediction.
@@ -121,7 +124,7 @@ impl<'a> World<'a> {
             bodies::disturb(self, id);
         }
         if self.state.part_mut::<T>(id).is_some_and(|words| !value.write(words)) {
-            self.emit(id, &Overflow { cause: OverflowCause::Range });
+            self.overflow(id, OverflowCause::Range);
         }
         if disturbs {
             bodies::disturb(self, id);
@@ -174,7 +177,7 @@ impl<'a> World<'a> {
         let wanted = EntityId::caused(kind, owner, cause, self.cause_tick, 0);
         let spawned = self.insert(wanted, owner);
         if spawned.is_none() {
-            self.emit(cause.unwrap_or(wanted), &Overflow { cause: OverflowCause::Count });
+            self.overflow(cause.unwrap_or(wanted), OverflowCause::Count);
         }
         spawned
     }
@@ -182,6 +185,9 @@ impl<'a> World<'a> {
     /// Removes an entity. The match's entity stays, and so does a player's until they leave.
     pub fn despawn(&mut self, id: EntityId) {
         bodies::release(self, id);
+        if self.get::<Transform>(id).is_some() {
+            self.orphan(|_, parent| parent == id);
+        }
         if !matches!(id.kind(), Kind::PLAYER | Kind::MATCH)
             && let Some(table) = self.state.tables.get_mut(id.kind().index())
             && let Ok(index) = table.search(id)
@@ -214,9 +220,14 @@ impl<'a> World<'a> {
         });
     }
 
-    /// Passes damage to every [`Hooks::damaged`](super::Hooks::damaged).
+    /// Passes damage to every [`Hooks::before_damage`](super::Hooks::before_damage) and then, if
+    /// any is left, to every [`Hooks::damaged`](super::Hooks::damaged).
     pub fn damage(&mut self, damage: &Damage) {
-        self.rules.hooks.iter().for_each(|hooks| hooks.damaged(self, damage));
+        let mut damage = *damage;
+        self.rules.hooks.iter().for_each(|hooks| hooks.before_damage(self, &mut damage));
+        if damage.amount.abs() > 0.0 {
+            self.rules.hooks.iter().for_each(|hooks| hooks.damaged(self, &damage));
+        }
     }
 
     /// Reports an event. A client hears of it once, however often the tick is replayed.
@@ -231,6 +242,13 @@ impl<'a> World<'a> {
         });
         let ordinal = twins.count() as u16;
         self.emit_as(source, self.in_command.then_some(self.cause_tick), ordinal, event);
+        if !Message::fits(event) {
+            self.overflow(source, OverflowCause::Range);
+        }
+    }
+
+    pub(crate) fn overflow(&mut self, source: EntityId, cause: OverflowCause) {
+        self.emit(source, &Overflow { cause });
     }
 
     pub(crate) fn emit_as<T: Fields>(

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use super::{EntityId, Kind, KindSpec, PlayerId, Rules, State, Table, Transform};
 use crate::geometry::Capsule;
 use crate::motion::Character;
@@ -58,5 +60,11 @@ impl<'a> Entity<'a> {
     pub(crate) fn continued_in<'b>(self, later: &'b State) -> Option<Entity<'b>> {
         let track = |entity: Entity<'_>| entity.get::<Transform>().map(|it| (it.warps, it.parent));
         later.entity(self.id()).filter(|later| track(*later) == track(self))
+    }
+}
+
+impl fmt::Debug for Entity<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.kind_name(), self.id())
     }
 }

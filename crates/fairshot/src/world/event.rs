@@ -43,6 +43,11 @@ impl Message {
         Some(message)
     }
 
+    /// Whether a registered value is stored with nothing clamped.
+    pub(crate) fn fits<T: Fields>(value: &T) -> bool {
+        value.write(&mut [0; MAX_MESSAGE_WORDS])
+    }
+
     pub(crate) fn blank(types: &[MessageType], index: usize) -> Option<Self> {
         let known = types.get(index)?;
         let mut words = [0; MAX_MESSAGE_WORDS];
@@ -132,6 +137,6 @@ pub struct Overflow {
 pub enum OverflowCause {
     /// A value was outside its field's range, and was clamped.
     Range,
-    /// A kind was at its limit, and nothing was spawned.
+    /// There were too many of something, so a spawn, a shot or a blast did not happen.
     Count,
 }

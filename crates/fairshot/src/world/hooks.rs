@@ -1,5 +1,5 @@
-use super::{Message, PlayerId, World};
-use crate::combat::{Damage, Hit};
+use super::{Message, PlayerId, State, World};
+use crate::combat::{Damage, Hit, Wall};
 use crate::motion::Motor;
 
 /// A game's own logic, called at fixed points of every tick, in the order below.
@@ -18,6 +18,10 @@ pub trait Hooks: Send + Sync + 'static {
     /// A player has been seated. They have no viewpoint until a hook gives them one.
     fn joined(&self, world: &mut World<'_>, player: PlayerId) {}
 
+    /// The server has [sent](crate::server::Server::send) itself one of the game's commands.
+    /// No client can send one that arrives here, and none predicts it.
+    fn server_command(&self, world: &mut World<'_>, command: &Message) {}
+
     /// A player sent one of the game's commands. Its fields are in range, but not otherwise checked.
     fn command(&self, world: &mut World<'_>, player: PlayerId, command: &Message) {}
 
@@ -33,8 +37,17 @@ pub trait Hooks: Send + Sync + 'static {
     /// The last word on the tick.
     fn end_tick(&self, world: &mut World<'_>) {}
 
-    /// A ray or projectile has met a hitbox or a prop. Change the damage or the response.
-    fn hit(&self, world: &World<'_>, hit: &mut Hit) {}
+    /// A shot has met a hitbox or a prop. Change the damage or the response.
+    ///
+    /// The shooter's client asks this too, with its view as `state`. For both to agree, base the
+    /// response on [`Hit::target`] and on what seldom changes, such as teams.
+    fn hit(&self, state: &State, hit: &mut Hit<'_>) {}
+
+    /// A shot has met the level. Let it through, or deflect it. The shooter's client asks this too.
+    fn wall(&self, state: &State, wall: &mut Wall) {}
+
+    /// Something is about to be hurt, by any cause. Change the amount: at 0 nothing follows.
+    fn before_damage(&self, state: &State, damage: &mut Damage) {}
 
     /// Something was hurt. Fairshot has no notion of health: what follows is up to the game.
     fn damaged(&self, world: &mut World<'_>, damage: &Damage) {}

@@ -14,6 +14,7 @@ mod hooks;
 mod ids;
 mod input;
 mod kind;
+mod parents;
 mod parts;
 mod record;
 mod rules;

@@ -19,6 +19,22 @@ pub(crate) struct Shot {
     pub overruled: Option<Reason>,
 }
 
+impl Shot {
+    /// What a player sees of `state`, with the first weapon there is.
+    fn without_lag(state: &State, player: PlayerId, aim: Aim) -> Option<Self> {
+        let shooter = state.viewpoint(player)?;
+        Some(Self {
+            weapon: WeaponId(0),
+            life: shooter.get::<Character>()?.life,
+            origin: state.eye(shooter.id())?,
+            aim,
+            picture: Picture::at(state.tick().into()),
+            props: Claims::NONE,
+            overruled: None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
     Fire(Shot),
@@ -27,7 +43,8 @@ pub(crate) enum Action {
     Draw,
     Reload,
     Switch(WeaponId),
-    Game(Message),
+    /// An aimed one has what its player saw, as a shot whose weapon means nothing.
+    Game(Message, Option<Shot>),
 }
 
 /// Something that happens once, in order, however late it arrives.
@@ -47,6 +64,7 @@ pub struct Record {
     pub(crate) joins: Vec<PlayerId>,
     pub(crate) leaves: Vec<PlayerId>,
     pub(crate) commands: Vec<(PlayerId, Command)>,
+    pub(crate) server_commands: Vec<Message>,
     inputs: Vec<Option<Input>>,
 }
 
@@ -56,6 +74,7 @@ impl Record {
         self.joins.clear();
         self.leaves.clear();
         self.commands.clear();
+        self.server_commands.clear();
         self.inputs.clear();
     }
 
@@ -81,22 +100,33 @@ impl Record {
 
     /// Fires a player's weapon on the tick after `state`, from their eye and with no lag.
     pub fn fire(&mut self, state: &State, player: PlayerId, aim: Aim) {
-        let shot = || {
-            let shooter = state.viewpoint(player)?;
-            Some(Shot {
-                weapon: shooter.get::<Arms>()?.weapon()?,
-                life: shooter.get::<Character>()?.life,
-                origin: state.eye(shooter.id())?,
-                aim,
-                picture: Picture::at(state.tick().into()),
-                props: Claims::NONE,
-                overruled: None,
-            })
-        };
-        if let Some(shot) = shot() {
-            self.commands
-                .push((player, Command { tick: state.tick() + 1, action: Action::Fire(shot) }));
+        let weapon = state.viewpoint(player).and_then(|it| it.get::<Arms>()?.weapon());
+        if let Some((shot, weapon)) = Shot::without_lag(state, player, aim).zip(weapon) {
+            self.add(state, player, Action::Fire(Shot { weapon, ..shot }));
         }
+    }
+
+    /// Runs one of the game's commands for a player on the tick after `state`. It is aimed, from
+    /// their eye and with no lag, if they have one. False if the rules do not know `T`.
+    pub fn send<T: Fields>(
+        &mut self,
+        state: &State,
+        player: PlayerId,
+        command: &T,
+        aim: Aim,
+    ) -> bool {
+        let message = Message::new(&state.rules().commands, command);
+        let sight = Shot::without_lag(state, player, aim);
+        message.map(|message| self.add(state, player, Action::Game(message, sight))).is_some()
+    }
+
+    /// Runs one of the game's commands as the server's own. False if the rules do not know `T`.
+    pub fn send_from_server<T: Fields>(&mut self, rules: &Rules, command: &T) -> bool {
+        Message::new(&rules.commands, command).map(|it| self.server_commands.push(it)).is_some()
+    }
+
+    fn add(&mut self, state: &State, player: PlayerId, action: Action) {
+        self.commands.push((player, Command { tick: state.tick() + 1, action }));
     }
 
     pub(crate) fn input(&self, player: PlayerId) -> Option<&Input> {

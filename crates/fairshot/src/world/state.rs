@@ -90,6 +90,12 @@ impl State {
         first == second || (team(first) != 0 && team(first) == team(second))
     }
 
+    /// Whether two entities belong to one player, or to one team.
+    pub fn are_friends(&self, first: Entity<'_>, second: EntityId) -> bool {
+        let second = self.entity(second).and_then(Entity::owner);
+        first.owner().zip(second).is_some_and(|(first, second)| self.are_allies(first, second))
+    }
+
     /// Where an entity is in the world.
     pub fn pose(&self, id: EntityId) -> Option<Pose> {
         self.pose_of(self.entity(id)?)

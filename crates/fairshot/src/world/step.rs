@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use super::{
-    Action, Controls, EntityId, Event, History, Input, Kind, Player, Record, Role, State, Table,
-    World,
+    Action, Controls, EntityId, Event, History, Hooks, Input, Kind, Message, Player, PlayerId,
+    Record, Role, Shot, State, Table, World,
 };
 use crate::bodies::{self, Bodies, BodyCounts, Collider, Seating};
-use crate::combat::{Combat, mount_weapons};
+use crate::combat::{Attack, Combat, Reason, Refusal, mount_weapons};
 use crate::level::Level;
 use crate::motion::Motion;
 use crate::schema::Fields;
@@ -19,13 +19,14 @@ pub struct Simulation {
     motion: Motion,
     combat: Combat,
     events: Vec<Event>,
+    attacks: Vec<Attack>,
 }
 
 impl Simulation {
     /// A simulation with the server's authority.
     pub fn new(level: Arc<Level>) -> Self {
-        let (seating, bodies, motion, combat, events) = Default::default();
-        Self { level, role: Role::Server, seating, bodies, motion, combat, events }
+        let (seating, bodies, motion, combat, events, attacks) = Default::default();
+        Self { level, role: Role::Server, seating, bodies, motion, combat, events, attacks }
     }
 
     /// The level.
@@ -47,24 +48,27 @@ impl Simulation {
             rules: &rules,
             record,
             events: &mut self.events,
+            attacks: &mut self.attacks,
+            sight: None,
             role: self.role,
         };
 
+        self.combat.begin_tick();
         start_match(world);
         remove_players(world);
         seat_players(world);
         apply_controls(world);
         run_commands(world, &mut self.combat);
-        rules.hooks.iter().for_each(|hooks| hooks.before_movement(world));
+        run_hooks(world, &mut self.combat, |hooks, world| hooks.before_movement(world));
         self.seating.update(world);
         mount_weapons(world);
         let pushers = self.motion.steer_characters(world);
         self.bodies.step(world, pushers);
         self.motion.move_characters(world, &mut self.bodies);
         self.bodies.report(world);
-        rules.hooks.iter().for_each(|hooks| hooks.after_movement(world));
+        run_hooks(world, &mut self.combat, |hooks, world| hooks.after_movement(world));
         self.combat.fly_projectiles(world);
-        rules.hooks.iter().for_each(|hooks| hooks.end_tick(world));
+        run_hooks(world, &mut self.combat, |hooks, world| hooks.end_tick(world));
 
         history.record(state);
     }
@@ -99,6 +103,7 @@ fn remove_players(world: &mut World<'_>) {
                     }
                 });
             }
+            world.orphan(|world, id| world.entity(id).is_some_and(|it| it.owner() == Some(player)));
             for table in &mut world.state.tables {
                 table.retain(|row| Table::owner_of(row) != Some(player));
             }
@@ -139,20 +144,56 @@ fn apply_controls(world: &mut World<'_>) {
     }
 }
 
+fn run_hooks(
+    world: &mut World<'_>,
+    combat: &mut Combat,
+    call: impl Fn(&dyn Hooks, &mut World<'_>),
+) {
+    world.rules.hooks.iter().for_each(|hooks| call(&**hooks, world));
+    combat.run_attacks(world);
+}
+
 fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
-    combat.forget_bounds();
-    for &(player, command) in &world.record.commands {
+    combat.run_attacks(world);
+    for message in &world.record.server_commands {
+        run_hooks(world, combat, |hooks, world| hooks.server_command(world, message));
+    }
+    for (player, command) in &world.record.commands {
         if world.entity(player.entity()).is_none() {
             continue;
         }
         (world.cause_tick, world.in_command) = (command.tick, true);
         match &command.action {
-            Action::Game(message) => {
-                world.rules.hooks.iter().for_each(|hooks| hooks.command(world, player, message));
+            Action::Game(message, sight) => {
+                run_game_command(world, combat, *player, message, sight.as_ref());
             }
-            action => combat.handle_weapon(world, player, action),
+            action => combat.handle_weapon(world, *player, action),
         }
+        combat.run_attacks(world);
     }
     (world.cause_tick, world.in_command) = (world.tick, false);
     combat.finish_launches(world);
+}
+
+/// An aimed command is held to what a shot is: it dies with the life that sent it.
+fn run_game_command<'a>(
+    world: &mut World<'a>,
+    combat: &mut Combat,
+    player: PlayerId,
+    message: &Message,
+    sight: Option<&'a Shot>,
+) {
+    if let Some(sight) = sight {
+        let sender = world.viewpoint(player);
+        let fired = sender.and_then(|it| it.life()) == Some(sight.life);
+        if let Some(reason) = if fired { sight.overruled } else { Some(Reason::Dead) } {
+            world.emit(sender.map_or(player.entity(), |it| it.id()), &Refusal { reason, fired });
+        }
+        if !fired {
+            return;
+        }
+    }
+    world.sight = sight;
+    run_hooks(world, combat, |hooks, world| hooks.command(world, player, message));
+    world.sight = None;
 }
