@@ -10,7 +10,7 @@ use fairshot::math::{Position, Vec3};
 use fairshot::motion::Character;
 use fairshot::server::Rewind;
 use fairshot::weapons::{HitMode, WeaponId, WeaponTable};
-use fairshot::world::{Hooks, MAX_PLAYERS, Rules, Settings, World};
+use fairshot::world::{Hooks, MAX_PLAYERS, Rules, Settings, State};
 
 use crate::bots::Ground;
 use crate::error::{LabError, within};
@@ -51,8 +51,8 @@ pub struct MatchSettings {
 struct Armour(f32);
 
 impl Hooks for Armour {
-    fn hit(&self, world: &World<'_>, hit: &mut Hit) {
-        if world.get::<Character>(hit.target).is_some() {
+    fn hit(&self, _: &State, hit: &mut Hit<'_>) {
+        if hit.target.get::<Character>().is_some() {
             hit.damage *= self.0;
         }
     }

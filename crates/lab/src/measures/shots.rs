@@ -1,6 +1,6 @@
 //! Each attack, from the click to the server's verdict.
 //!
-//! An attack is named by its player and its tick. It has rays or projectiles, here all called
+//! An attack is named by its player, its tick and its weapon. It has rays or projectiles, here all called
 //! pellets, and each may be seen to hit, and may hit, any number of targets.
 
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ struct Pellet {
 struct Shot {
     shooter: EntityId,
     view_time: Moment,
-    weapon: Option<WeaponId>,
+    weapon: WeaponId,
     flies: bool,
     pellets: Vec<Pellet>,
     /// The tick in which the server fired or refused it.
@@ -50,17 +50,11 @@ enum Verdict {
 }
 
 impl Shot {
-    fn new(shooter: EntityId, view_time: Moment) -> Self {
-        let (weapon, flies, handled, refusal) = Default::default();
-        let pellets = vec![Pellet::default()];
-        Self { shooter, view_time, weapon, flies, pellets, handled, refusal }
-    }
-
-    fn arm(&mut self, weapon: WeaponId, rules: &Rules) {
-        if let Some(spec) = rules.settings().weapons.get(weapon) {
-            (self.weapon, self.flies) = (Some(weapon), spec.projectile.is_some());
-            self.pellet(spec.pellets.saturating_sub(1));
-        }
+    fn new(shooter: EntityId, view_time: Moment, weapon: WeaponId, rules: &Rules) -> Self {
+        let spec = rules.settings().weapons.get(weapon);
+        let flies = spec.is_some_and(|spec| spec.projectile.is_some());
+        let pellets = (0..spec.map_or(1, |spec| spec.pellets)).map(|_| Pellet::default()).collect();
+        Self { shooter, view_time, weapon, flies, pellets, handled: None, refusal: None }
     }
 
     fn pellet(&mut self, index: u8) -> &mut Pellet {
@@ -85,30 +79,28 @@ impl Shot {
 
 #[derive(Default)]
 pub(crate) struct ShotLog {
-    shots: BTreeMap<(PlayerId, u32), Shot>,
+    shots: BTreeMap<(PlayerId, u32, WeaponId), Shot>,
     /// For each character, the life that it is in, and the ticks in which its lives ended.
     lives: BTreeMap<EntityId, (Option<u8>, Vec<Tick>)>,
 }
 
 impl ShotLog {
     pub fn note_click(&mut self, client: &Client, shot: Tick, weapon: WeaponId) {
-        if let Some(shot) = self.shot_of(client, shot) {
-            shot.arm(weapon, client.view().rules());
-        }
+        self.shot_of(client, shot, weapon);
     }
 
     pub fn note_sighting(&mut self, client: &Client, sighting: Sighting, level: &Level) {
-        let Some(shot) = self.shot_of(client, sighting.shot) else { return };
+        let Some(shot) = self.shot_of(client, sighting.shot, sighting.weapon) else { return };
         let eye = client.view().eye(shot.shooter);
         let wall = eye.and_then(|eye| level.cast_ray(eye, sighting.point - eye, Layers::SHOTS));
         shot.pellet(sighting.pellet).seen.push(Seen { sighting, behind_wall: wall.is_some() });
     }
 
-    fn shot_of(&mut self, client: &Client, tick: Tick) -> Option<&mut Shot> {
+    fn shot_of(&mut self, client: &Client, tick: Tick, weapon: WeaponId) -> Option<&mut Shot> {
         let player = client.player()?;
         let shooter = client.view().viewpoint(player).map_or(player.entity(), |it| it.id());
-        let new = || Shot::new(shooter, client.view_time());
-        Some(self.shots.entry((player, tick.0)).or_insert_with(new))
+        let new = || Shot::new(shooter, client.view_time(), weapon, client.view().rules());
+        Some(self.shots.entry((player, tick.0, weapon)).or_insert_with(new))
     }
 
     pub fn watch_tick(&mut self, state: &State, events: &[Event]) {
@@ -125,25 +117,28 @@ impl ShotLog {
 
     /// Shots that no player aimed, such as a turret's, are left out: nobody saw them hit or miss.
     fn note_event(&mut self, event: &Event, state: &State) {
-        let Some(key @ (player, _)) = key(event) else { return };
+        let Some(player) = event.owner() else { return };
+        if let Some(refusal) = event.get::<Refusal>() {
+            for (weapon, _) in state.rules().settings().weapons.iter() {
+                if let Some(shot) = self.shots.get_mut(&(player, event.cause_tick().0, weapon)) {
+                    shot.refusal.get_or_insert(refusal);
+                    shot.handled.get_or_insert(event.tick());
+                }
+            }
+        }
+        let Some(key) = key(event) else { return };
         let is_aimed = state.viewpoint(player).is_some_and(|it| it.id() == event.source());
-        if let Some(fired) = event.get::<Fired>().filter(|_| is_aimed) {
-            self.shots.entry(key).or_insert_with(|| Shot::new(event.source(), fired.view_time));
+        if let Some(Fired { weapon, view_time, .. }) = event.get().filter(|_| is_aimed) {
+            let new = || Shot::new(event.source(), view_time, weapon, state.rules());
+            self.shots.entry(key).or_insert_with(new);
         }
-        let Some(shot) = self.shots.get_mut(&key) else { return };
-        if ![shot.shooter, player.entity()].contains(&event.source()) {
+        let Some(shot) = self.shots.get_mut(&key).filter(|it| it.shooter == event.source()) else {
             return;
-        }
-        if let Some(fired) = event.get::<Fired>() {
-            shot.arm(fired.weapon, state.rules());
-        } else if let Some(refusal) = event.get::<Refusal>() {
-            shot.refusal.get_or_insert(refusal);
-        } else if let Some(impact) = event.get::<Impact>() {
+        };
+        if let Some(impact) = event.get::<Impact>() {
             let pellet = shot.pellet(impact.pellet);
             pellet.has_ended |= impact.ends;
             pellet.hits.extend((impact.struck == Struck::Hitbox).then_some(impact));
-        } else {
-            return;
         }
         shot.handled.get_or_insert(event.tick());
     }
@@ -163,7 +158,7 @@ impl ShotLog {
     }
 
     pub fn by_weapon(&self, rules: &Rules) -> BTreeMap<String, Shots> {
-        self.grouped(|shot| Some(rules.settings().weapons.get(shot.weapon?)?.name.clone()))
+        self.grouped(|shot| Some(rules.settings().weapons.get(shot.weapon)?.name.clone()))
     }
 
     pub fn by_lag(&self, rules: &Rules) -> Vec<LagBand> {
@@ -265,6 +260,7 @@ impl Hits {
     }
 }
 
-fn key(event: &Event) -> Option<(PlayerId, u32)> {
-    Some((event.owner()?, event.cause_tick().0))
+fn key(event: &Event) -> Option<(PlayerId, u32, WeaponId)> {
+    let weapon = event.get().map(|it: Impact| it.weapon).or(event.get().map(|it: Fired| it.weapon));
+    Some((event.owner()?, event.cause_tick().0, weapon?))
 }
