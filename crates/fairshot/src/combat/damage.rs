@@ -1,6 +1,6 @@
 use super::Zone;
 use crate::weapons::WeaponId;
-use crate::world::EntityId;
+use crate::world::{EntityId, State};
 
 /// Harm done to an entity, as [`Hooks::damaged`](crate::world::Hooks::damaged) gets it.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,12 @@ impl Damage {
     /// The same damage, blamed on `attacker`.
     pub fn by(self, attacker: EntityId) -> Self {
         Self { attacker: Some(attacker), ..self }
+    }
+
+    /// Whether it comes from anyone but the target's owner and their team.
+    pub fn is_hostile(&self, state: &State) -> bool {
+        let sides = state.entity(self.target).zip(self.attacker);
+        !sides.is_some_and(|(target, attacker)| state.are_friends(target, attacker))
     }
 }
 

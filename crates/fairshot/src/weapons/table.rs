@@ -19,7 +19,7 @@ static PRESETS: LazyLock<WeaponTable> = LazyLock::new(|| {
 });
 
 /// A weapon's place in its [`WeaponTable`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WeaponId(pub(crate) u8);
 
 /// The weapons of a game: from 1 to 63, each within its limits, in the order they were given.

@@ -90,7 +90,7 @@ impl State {
         first == second || (team(first) != 0 && team(first) == team(second))
     }
 
-    /// Whether two entities belong to one player, or to one team.
+    /// Whether two entities belong to one player, or to one team. The first may be from the past.
     pub fn are_friends(&self, first: Entity<'_>, second: EntityId) -> bool {
         let second = self.entity(second).and_then(Entity::owner);
         first.owner().zip(second).is_some_and(|(first, second)| self.are_allies(first, second))

@@ -117,7 +117,7 @@ impl VehicleSpec {
         let places = places.map(|at| ("distance to a wheel or seat", at.length(), 0.0..=100.0));
         let shares = self.wheels.iter().map(|it| ("share of steering", it.steering, -1.0..=1.0));
         [
-            ("number of wheels", self.wheels.len() as f32, 1.0..=16.0),
+            ("number of wheels", self.wheels.len() as f32, 0.0..=16.0),
             ("number of seats", self.seats.len() as f32, 0.0..=16.0),
             ("suspension", self.suspension, 0.05..=10.0),
             ("stiffness", self.stiffness, 0.5..=3.0),
