@@ -23,7 +23,7 @@ impl Game for HeroGame {
     }
 
     fn level(&self) -> Result<Level, LabError> {
-        Ok(plaza::build()?)
+        plaza::build().map_err(LabError::new)
     }
 
     fn settings(&self) -> Settings {

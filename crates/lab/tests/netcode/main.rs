@@ -1,8 +1,10 @@
 //! A server and its clients over simulated links, through the public API alone.
 
+mod aircraft;
 mod figures;
 mod hitscan;
 mod own_game;
+mod own_shots;
 mod packets;
 mod prediction;
 mod projectiles;

@@ -45,7 +45,7 @@ impl Seat {
 pub struct VehicleSpec {
     /// Its body.
     pub chassis: Model,
-    /// From 1 to 16.
+    /// Up to 16. With none it is a body with seats, such as an aircraft, for hooks to move.
     pub wheels: Vec<Wheel>,
     /// Up to 16. Whoever is in the first drives.
     pub seats: Vec<Seat>,
