@@ -8,7 +8,7 @@ use super::solver::{GROUND, Material, Side};
 use super::tolerance::{MARGIN, SAME_SURFACE};
 use super::{Bodies, Model, burial, movers};
 use crate::geometry::Layers;
-use crate::math::{Vec3, max, min};
+use crate::math::{Quat, Vec3, max, min};
 use crate::world::World;
 
 impl Bodies {
@@ -130,7 +130,9 @@ impl Bodies {
         self.surfaces.clear();
         for (primitive, _) in self.nearby.primitives(geometry) {
             let (piece, origin) = primitive.piece(this.start.position);
-            let obstacle = Placed { piece, frame: Frame::at(origin) };
+            let turned = |rotation: Quat| Frame { rotation: rotation.into(), origin };
+            let frame = primitive.rotation().map_or(Frame::at(origin), turned);
+            let obstacle = Placed { piece, frame };
             let Some(patch) = self.narrow.collide(&obstacle, &body, &approach) else { continue };
             match self
                 .surfaces

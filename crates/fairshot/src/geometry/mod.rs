@@ -13,14 +13,17 @@
 //! into the query's frame and tested in `f64`, so an answer has the same bits anywhere in the
 //! world, and a floor kilometres wide is as precise as a step.
 
+mod assembly;
 mod convex;
 mod cuboid;
+mod heightfield;
 mod hitbox;
 mod hull;
 mod nearby;
 mod piece;
 mod planes;
 mod polyhedron;
+mod primitive;
 mod search;
 mod segment;
 mod shape;
@@ -35,14 +38,17 @@ mod triangle;
 mod vec3d;
 mod vicinity;
 
+pub(crate) use assembly::{Instance, Parts, Placement};
+pub(crate) use heightfield::{Ground, HOLE, Heightfield};
 pub(crate) use hitbox::{sweep_box, sweep_capsule};
 pub(crate) use hull::{Hull, HullError};
 pub(crate) use nearby::Nearby;
 pub(crate) use piece::{Clearance, Piece};
+pub(crate) use primitive::{Primitive, PrimitiveRef};
 pub use shape::Capsule;
 pub(crate) use shape::{Contact, Overlap, Sweep};
 pub(crate) use spans::{Boundary, MOST_NESTED, Span, Spans};
-pub(crate) use static_geometry::{Primitive, PrimitiveRef, StaticGeometry};
+pub(crate) use static_geometry::StaticGeometry;
 pub use surface::{Layers, Surface};
 pub(crate) use triangle::sweep_triangle;
 pub(crate) use vicinity::Vicinity;

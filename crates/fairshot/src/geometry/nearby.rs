@@ -19,6 +19,15 @@ impl Nearby {
         &self,
         geometry: &'a StaticGeometry,
     ) -> impl Iterator<Item = (PrimitiveRef<'a>, Surface)> {
-        self.0.iter().map(|&id| geometry.primitive(id))
+        self.0.iter().filter_map(|&id| geometry.primitive(id))
+    }
+
+    /// The same, in order of number.
+    pub(crate) fn into_primitives(
+        mut self,
+        geometry: &StaticGeometry,
+    ) -> impl Iterator<Item = (PrimitiveRef<'_>, Surface)> {
+        self.0.sort_unstable();
+        self.0.into_iter().filter_map(|id| geometry.primitive(id))
     }
 }

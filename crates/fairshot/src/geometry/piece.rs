@@ -9,7 +9,7 @@ use super::triangle::Triangle;
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Hull, Overlap, PrimitiveRef, Sweep, cuboid};
 use super::{sweep_box, sweep_capsule, sweep_triangle};
-use crate::math::{Position, Vec3};
+use crate::math::{Position, Quat, Vec3};
 
 /// A triangle's front and back, and the edges between them.
 const TRIANGLE_LOOPS: [[u16; 3]; 2] = [[0, 1, 2], [2, 1, 0]];
@@ -41,7 +41,8 @@ pub(crate) struct Clearance {
 }
 
 impl<'a> PrimitiveRef<'a> {
-    /// The primitive as a piece, and where that piece's own origin is from `origin`.
+    /// The primitive as a piece, and where that piece's own origin is from `origin`. It is turned
+    /// by [`rotation`](Self::rotation).
     #[inline]
     pub(crate) fn piece(self, origin: Position) -> (Piece<'a>, Vec3) {
         match self {
@@ -50,6 +51,21 @@ impl<'a> PrimitiveRef<'a> {
                 Some((centre, half)) => (Piece::Cuboid(half), anchor - origin + centre),
                 None => (Piece::Hull(hull), anchor - origin),
             },
+            Self::Turned { anchor, hull, placement } => {
+                let (piece, at) =
+                    Self::Hull { anchor: Position::ORIGIN, hull }.piece(Position::ORIGIN);
+                let at = placement.outward(Vec3d::from(anchor) + at.into()) - origin.into();
+                (piece, at.to_f32())
+            }
+        }
+    }
+
+    /// How its piece is turned, if it is.
+    #[inline]
+    pub(crate) fn rotation(self) -> Option<Quat> {
+        match self {
+            Self::Turned { placement, .. } => Some(placement.rotation),
+            Self::Hull { .. } | Self::Triangle(_) => None,
         }
     }
 }

@@ -93,6 +93,9 @@ impl Seeker for FirstAlongRay<'_> {
         let hit = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => triangle.cast(&self.ray),
             Obstacle::Hull(hull, at) => hull.cast(&self.path.moved(-at)).map(|hit| hit.moved(at)),
+            Obstacle::Within(parts) => {
+                parts.obstacle(id, self.origin).and_then(|it| it.cast(self.path, &self.ray))
+            }
         };
         if let Some(hit) = hit {
             self.first.offer(hit, Rank::of_face(hit.fraction, id));
@@ -146,6 +149,9 @@ impl<'a> FirstAlongSweep<'a> {
                 Obstacle::Hull(hull, at) => {
                     hull.close_in(&self.path.moved(-at), free, limit).map(|hit| hit.moved(at))
                 }
+                Obstacle::Within(parts) => parts
+                    .obstacle(id, self.origin)
+                    .and_then(|it| it.close_in(self.path, free, limit)),
             };
             if let Some(hit) = hit {
                 self.first.offer(hit, Rank::of_edge(hit.fraction, id));
@@ -166,6 +172,10 @@ impl Seeker for FirstAlongSweep<'_> {
         let (approach, at) = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => (triangle.approach(self.path, limit), Vec3d::ZERO),
             Obstacle::Hull(hull, at) => (hull.approach(&self.path.moved(-at), limit), at),
+            Obstacle::Within(parts) => {
+                let Some(obstacle) = parts.obstacle(id, self.origin) else { return };
+                (obstacle.approach(self.path, limit), Vec3d::ZERO)
+            }
         };
         match approach {
             Approach::Miss => {}
@@ -198,6 +208,9 @@ impl<'a> Deepest<'a> {
         let overlap = match self.geometry.obstacle(id, self.origin) {
             Obstacle::Triangle(triangle) => triangle.overlap(self.capsule),
             Obstacle::Hull(hull, at) => hull.overlap(&self.capsule.moved(-at)),
+            Obstacle::Within(parts) => {
+                parts.obstacle(id, self.origin).and_then(|it| it.overlap(self.capsule))
+            }
         };
         if let Some(overlap) = overlap
             && self.best.is_none_or(|(best, best_id)| (overlap.depth, best_id) > (best.depth, id))

@@ -5,11 +5,12 @@
 
 use arrayvec::ArrayVec;
 
+use super::assembly::Derived;
 use super::convex::{Hit, Path, Placed};
 use super::static_geometry::Obstacle;
 use super::tolerance::SEAM;
 use super::tree::Seeker;
-use super::triangle::Ray;
+use super::triangle::{Ray, Triangle};
 use super::vec3d::{Vec3d, min};
 use super::{Layers, StaticGeometry, Surface};
 use crate::math::{Position, Vec3};
@@ -200,14 +201,26 @@ impl<F: FnMut(u32, Boundary, Meeting) -> f64> Seeker for Walk<'_, F> {
 
     fn visit(&mut self, id: u32, _: f32) {
         let Spans { geometry, origin, path, .. } = self.spans;
+        let face = |triangle: Triangle| {
+            let hit = triangle.cast(&self.ray)?;
+            let is_front = triangle.front.dot(hit.normal) > 0.0;
+            Some((hit, if is_front { Meeting::Front } else { Meeting::Back }))
+        };
+        let solid = |[entry, exit]: [Hit; 2]| (entry, Meeting::Solid { exit: Boundary::of(exit) });
         let met = match geometry.obstacle(id, *origin) {
-            Obstacle::Triangle(triangle) => triangle.cast(&self.ray).map(|hit| {
-                let is_front = triangle.front.dot(hit.normal) > 0.0;
-                (hit, if is_front { Meeting::Front } else { Meeting::Back })
+            Obstacle::Triangle(triangle) => face(triangle),
+            Obstacle::Hull(hull, at) => hull.pierce(&path.moved(-at)).map(solid),
+            Obstacle::Within(parts) => parts.obstacle(id, *origin).and_then(|it| match it {
+                Derived::Triangle(triangle) if parts.is_terrain(id) => {
+                    let entry = triangle.cast(&self.ray)?;
+                    Some(solid([
+                        entry,
+                        Hit { fraction: f64::INFINITY, normal: -entry.normal, ..entry },
+                    ]))
+                }
+                Derived::Triangle(triangle) => face(triangle),
+                Derived::Hull(hull) => hull.pierce(path).map(solid),
             }),
-            Obstacle::Hull(hull, at) => hull
-                .pierce(&path.moved(-at))
-                .map(|[entry, exit]| (entry, Meeting::Solid { exit: Boundary::of(exit) })),
         };
         if let Some((hit, meeting)) = met {
             self.reach = (self.visit)(id, Boundary::of(hit), meeting);

@@ -1,50 +1,19 @@
 //! The part of a level that never moves.
 
+use super::assembly::Assembly;
 use super::convex::{Path, Placed};
 use super::polyhedron::Polyhedron;
 use super::search::{Deepest, FirstAlongRay, FirstAlongSweep};
 use super::tree::{Item, Probe, Region, Rounded, Seeker, Tree};
 use super::triangle::Triangle;
 use super::vec3d::Vec3d;
-use super::{Capsule, Contact, Hull, Layers, Nearby, Overlap, Surface, Sweep};
+use super::{
+    Capsule, Contact, Hull, Layers, Nearby, Overlap, Parts, Primitive, PrimitiveRef, Surface, Sweep,
+};
 use crate::math::{Position, Vec3};
 
 /// The radius, in metres, from which a shape's box has enough empty corner to be worth a closer fit.
 const BULKY: f32 = 0.15;
-
-/// One convex piece of a level.
-#[derive(Clone, Debug)]
-pub(crate) enum Primitive {
-    Hull { anchor: Position, hull: Hull },
-    Triangle([Position; 3]),
-}
-
-/// A [`Primitive`] that a [`StaticGeometry`] holds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum PrimitiveRef<'a> {
-    Hull { anchor: Position, hull: &'a Hull },
-    Triangle(&'a [Position; 3]),
-}
-
-impl PrimitiveRef<'_> {
-    /// Its surface as triangles, to draw or export. A hull's run anticlockwise from outside.
-    pub(crate) fn triangles(self) -> impl Iterator<Item = [Position; 3]> {
-        let (own, faces) = match self {
-            Self::Triangle(corners) => (Some(*corners), None),
-            Self::Hull { anchor, hull } => {
-                (None, Some(hull.triangles().map(move |corners| corners.map(|at| anchor + at))))
-            }
-        };
-        own.into_iter().chain(faces.into_iter().flatten())
-    }
-
-    fn bounds(self) -> [Vec3d; 2] {
-        match self {
-            Self::Triangle(corners) => Vec3d::bounds(corners.map(Vec3d::from)),
-            Self::Hull { anchor, hull } => hull.bounds().map(|corner| corner + anchor.into()),
-        }
-    }
-}
 
 /// One cache line.
 #[derive(Clone, Debug)]
@@ -59,12 +28,15 @@ pub(super) enum Obstacle<'a> {
     Triangle(Triangle),
     /// With the place of its own origin.
     Hull(Polyhedron<'a>, Vec3d),
+    /// It has yet to be worked out, which is kept off the path of levels that have no such parts.
+    Within(&'a Assembly),
 }
 
-/// Hulls and triangles under one tree. Queries are made in a frame about some `origin` near them.
+/// Hulls and triangles under one tree, and beside it any terrain and instances. Queries are made
+/// in a frame about some `origin` near them.
 ///
-/// Primitives are numbered triangles first, each kind in the order given. Ties go to the lowest
-/// number, so no answer depends on the shape of the tree.
+/// Primitives are numbered triangles first, then hulls, each kind in the order given, and then
+/// those of the parts. Ties go to the lowest number, so no answer depends on the shape of a tree.
 #[derive(Clone, Debug)]
 pub(crate) struct StaticGeometry {
     triangles: Vec<StoredTriangle>,
@@ -73,12 +45,24 @@ pub(crate) struct StaticGeometry {
     /// The height of each primitive's highest point.
     tops: Vec<f64>,
     bounds: Option<[Position; 2]>,
+    layers: Layers,
     tree: Tree,
+    assembly: Assembly,
 }
 
 impl StaticGeometry {
     /// Drops triangles that have no area, and hulls that are not finite.
     pub(crate) fn new(primitives: Vec<(Primitive, Surface)>) -> Self {
+        let (geometry, items) = Self::unindexed(primitives);
+        geometry.with_tree(Tree::new(items))
+    }
+
+    pub(super) fn with_tree(self, tree: Tree) -> Self {
+        Self { tree, ..self }
+    }
+
+    /// Geometry with an empty tree, and the items that its tree must hold.
+    pub(super) fn unindexed(primitives: Vec<(Primitive, Surface)>) -> (Self, Vec<Item>) {
         let (mut triangles, mut hulls) = (Vec::new(), Vec::new());
         let (mut surfaces, mut hull_surfaces) = (Vec::new(), Vec::new());
         for (primitive, surface) in primitives {
@@ -97,19 +81,45 @@ impl StaticGeometry {
             }
         }
         surfaces.append(&mut hull_surfaces);
+        triangles.shrink_to_fit();
+        hulls.shrink_to_fit();
 
-        let tree = Tree::new(Vec::new());
-        let mut geometry =
-            Self { triangles, hulls, surfaces, tops: Vec::new(), bounds: None, tree };
-        let item = |(id, (primitive, surface)): (u32, (PrimitiveRef, Surface))| {
-            Item::new(id, primitive.bounds(), surface.layers)
+        let empty = || Tree::new(Vec::new());
+        let mut geometry = Self {
+            assembly: Assembly::new(surfaces.len() as u32, Parts::default(), empty()),
+            layers: surfaces.iter().fold(Layers::NONE, |all, surface| all | surface.layers),
+            triangles,
+            hulls,
+            surfaces,
+            tops: Vec::new(),
+            bounds: None,
+            tree: empty(),
         };
-        let items: Vec<Item> = (0..).zip(geometry.primitives()).map(item).collect();
-        let corners = Vec3d::bounds(geometry.primitives().flat_map(|(each, _)| each.bounds()));
-        geometry.bounds = (!items.is_empty()).then(|| corners.map(|at| at.to_array().into()));
-        geometry.tops = geometry.primitives().map(|(each, _)| each.bounds()[1].y).collect();
-        geometry.tree = Tree::new(items);
-        geometry
+        let count = geometry.surfaces.len();
+        let (mut items, mut tops) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let corners = Vec3d::bounds((0..geometry.stored_count()).flat_map(|id| {
+            let (primitive, surface) = geometry.stored(id);
+            let bounds = primitive.bounds();
+            items.push(Item::new(id, bounds, surface.layers));
+            tops.push(bounds[1].y);
+            bounds
+        }));
+        geometry.bounds = (count > 0).then(|| corners.map(|at| at.to_array().into()));
+        geometry.tops = tops;
+        (geometry, items)
+    }
+
+    /// Adds terrain and instances to geometry that has none.
+    pub(crate) fn with_parts(self, parts: Parts) -> Self {
+        let tree = Tree::new(parts.items());
+        self.with_assembly(parts, tree)
+    }
+
+    pub(super) fn with_assembly(self, parts: Parts, tree: Tree) -> Self {
+        let own = self.bounds.into_iter().flatten().map(Vec3d::from);
+        let [low, high] = Vec3d::bounds(own.chain(parts.corners()));
+        let bounds = (low.x <= high.x).then(|| [low, high].map(|at| at.to_array().into()));
+        Self { assembly: Assembly::new(self.stored_count(), parts, tree), bounds, ..self }
     }
 
     /// The first contact of a sweep with anything on `layers`.
@@ -124,6 +134,7 @@ impl StaticGeometry {
         if path.is_ray {
             let mut first = FirstAlongRay::new(self, origin, &path);
             self.tree.seek(&probe, layers, &mut first);
+            self.seek_in_parts(origin, &path, layers, &mut first);
             first.finish()
         } else {
             if self.is_worth_a_closer_fit(sweep.shape) {
@@ -131,6 +142,7 @@ impl StaticGeometry {
             }
             let mut first = FirstAlongSweep::new(self, origin, &path);
             self.tree.seek(&probe, layers, &mut first);
+            self.seek_in_parts(origin, &path, layers, &mut first);
             first.finish()
         }
     }
@@ -144,6 +156,14 @@ impl StaticGeometry {
         seeker: &mut impl Seeker,
     ) {
         self.tree.seek(&Probe::new(origin, path), layers, seeker);
+        self.seek_in_parts(origin, path, layers, seeker);
+    }
+
+    #[inline]
+    fn seek_in_parts(&self, origin: Vec3d, path: &Path, layers: Layers, seeker: &mut impl Seeker) {
+        if !self.assembly.is_empty() {
+            self.assembly.seek(origin, path, layers, seeker);
+        }
     }
 
     /// The way out of the primitive on `layers` that a shape is deepest in.
@@ -172,6 +192,10 @@ impl StaticGeometry {
         into.0.clear();
         let region = Region::new(origin.into(), [low.into(), high.into()]);
         self.tree.each_in(&region, None, layers, |id| into.0.push(id));
+        if !self.assembly.is_empty() {
+            let corners = [low, high].map(|corner| Vec3d::from(origin) + corner.into());
+            self.assembly.each_in(corners, layers, &mut |id| into.0.push(id));
+        }
     }
 
     /// Visits every primitive on `layers` that a capsule touches, and some that it does not.
@@ -181,12 +205,16 @@ impl StaticGeometry {
         origin: Position,
         (shape, centre): (Capsule, Vec3),
         layers: Layers,
-        visit: impl FnMut(u32),
+        mut visit: impl FnMut(u32),
     ) {
         let fit = || Some(Rounded::new(origin.into(), &Placed::new(shape, centre)?, Vec3d::ZERO));
         let closer = if self.is_worth_a_closer_fit(shape) { fit() } else { None };
         let region = Region::around(origin, centre, shape.half_extents());
-        self.tree.each_in(&region, closer.as_ref(), layers, visit);
+        self.tree.each_in(&region, closer.as_ref(), layers, &mut visit);
+        if !self.assembly.is_empty() {
+            let (centre, half) = (Vec3d::from(origin) + centre.into(), shape.half_extents().into());
+            self.assembly.each_in([centre - half, centre + half], layers, &mut visit);
+        }
     }
 
     /// A hull's own planes cull as well as the closer fit does, so it pays only on a mesh.
@@ -200,29 +228,71 @@ impl StaticGeometry {
         self.bounds
     }
 
-    pub(crate) fn primitives(&self) -> impl ExactSizeIterator<Item = (PrimitiveRef<'_>, Surface)> {
-        (0..self.surfaces.len() as u32).map(|id| self.primitive(id))
+    /// Every primitive, those of terrain and instances last.
+    pub(crate) fn primitives(&self) -> impl Iterator<Item = (PrimitiveRef<'_>, Surface)> {
+        (0..self.assembly.end()).filter_map(|id| self.primitive(id))
+    }
+
+    /// The primitives that are stored one by one.
+    pub(crate) fn stored_primitives(&self) -> impl Iterator<Item = (PrimitiveRef<'_>, Surface)> {
+        (0..self.stored_count()).map(|id| self.stored(id))
+    }
+
+    pub(crate) fn stored_count(&self) -> u32 {
+        self.surfaces.len() as u32
+    }
+
+    pub(crate) fn parts(&self) -> &Parts {
+        &self.assembly.parts
+    }
+
+    /// What it has allocated.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.triangles.capacity() * size_of::<StoredTriangle>()
+            + self.hulls.capacity() * size_of::<(Position, Hull)>()
+            + self.hulls.iter().map(|(_, hull)| hull.memory_bytes()).sum::<usize>()
+            + self.surfaces.capacity() * size_of::<Surface>()
+            + self.tops.capacity() * size_of::<f64>()
+            + self.tree.memory_bytes()
+            + self.assembly.memory_bytes()
+    }
+
+    /// The tree over the stored primitives.
+    #[inline]
+    pub(super) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// Every layer of the stored primitives.
+    pub(super) fn layers(&self) -> Layers {
+        self.layers
+    }
+
+    /// `None` for a number that has no primitive, such as a hole's.
+    #[inline]
+    pub(super) fn primitive(&self, id: u32) -> Option<(PrimitiveRef<'_>, Surface)> {
+        if id < self.stored_count() { Some(self.stored(id)) } else { self.assembly.primitive(id) }
     }
 
     #[inline]
-    pub(super) fn primitive(&self, id: u32) -> (PrimitiveRef<'_>, Surface) {
+    pub(super) fn stored(&self, id: u32) -> (PrimitiveRef<'_>, Surface) {
         let primitive = if let Some(triangle) = self.triangles.get(id as usize) {
-            PrimitiveRef::Triangle(&triangle.corners)
+            PrimitiveRef::Triangle(triangle.corners)
         } else {
             let (anchor, hull) = &self.hulls[id as usize - self.triangles.len()];
             PrimitiveRef::Hull { anchor: *anchor, hull }
         };
-        (primitive, self.surface(id))
+        (primitive, self.surfaces[id as usize])
     }
 
     #[inline]
     pub(super) fn surface(&self, id: u32) -> Surface {
-        self.surfaces[id as usize]
+        self.surfaces.get(id as usize).copied().unwrap_or_else(|| self.assembly.surface(id))
     }
 
     #[inline]
     pub(super) fn top(&self, id: u32) -> f64 {
-        self.tops[id as usize]
+        self.tops.get(id as usize).copied().unwrap_or_else(|| self.assembly.top(id))
     }
 
     /// Whether a point that is as high as a primitive's top is on it, and not beside it.
@@ -231,6 +301,9 @@ impl StaticGeometry {
         match self.obstacle(id, origin) {
             Obstacle::Triangle(triangle) => triangle.is_level_under(point),
             Obstacle::Hull(hull, at) => hull.contains(point - at),
+            Obstacle::Within(parts) => {
+                parts.obstacle(id, origin).is_some_and(|it| it.is_top(point))
+            }
         }
     }
 
@@ -241,7 +314,9 @@ impl StaticGeometry {
         {
             return Obstacle::Triangle(Triangle { corners: [local(a), local(b), local(c)], front });
         }
-        let (anchor, hull) = &self.hulls[id as usize - self.triangles.len()];
-        Obstacle::Hull(hull.polyhedron(), local(*anchor))
+        match self.hulls.get(id as usize - self.triangles.len()) {
+            Some((anchor, hull)) => Obstacle::Hull(hull.polyhedron(), local(*anchor)),
+            None => Obstacle::Within(&self.assembly),
+        }
     }
 }

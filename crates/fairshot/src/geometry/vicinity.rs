@@ -92,6 +92,9 @@ impl Vicinity {
                 let reach = &reach.moved(-at);
                 hull.plane_in_reach(reach).and_then(|plane| parting(plane, &hull, reach, radius))
             }
+            Obstacle::Within(parts) => parts
+                .obstacle(id, self.origin.into())
+                .and_then(|it| parting(it.plane_in_reach(reach)?, &it, reach, radius)),
         };
         let Some((normal, distance)) = plane else { return };
         let clearance = distance as f32 - self.shape.radius - margin(self.range);

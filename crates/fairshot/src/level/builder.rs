@@ -1,7 +1,7 @@
 use super::draft::{BlockedPlace, Draft};
 use super::error::Place;
-use super::{Level, LevelError, Route, Spawn, Trigger, limits};
-use crate::geometry::{Hull, Surface};
+use super::{Level, LevelError, Route, Spawn, Terrain, Trigger, limits};
+use crate::geometry::{Hull, StaticGeometry, Surface};
 use crate::math::{Angle, Position, Quat, Vec3};
 
 /// Makes a [`Level`] from code. Start with [`Level::builder`].
@@ -11,13 +11,18 @@ pub struct LevelBuilder {
     draft: Draft,
     surface: Surface,
     items: usize,
+    is_in_prefab: bool,
     first_error: Option<LevelError>,
 }
+
+/// Solids that are stored once and placed many times. It belongs to the builder that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prefab(u32);
 
 impl LevelBuilder {
     pub(super) fn new() -> Self {
         let surface = Surface::default();
-        Self { draft: Draft::default(), surface, items: 0, first_error: None }
+        Self { draft: Draft::default(), surface, items: 0, is_in_prefab: false, first_error: None }
     }
 
     /// Sets the surface of the solids that follow. At first they stop everything.
@@ -77,10 +82,38 @@ impl LevelBuilder {
         })
     }
 
+    /// Adds terrain, with `corner` where its first sample would be at height 0.
+    pub fn terrain(&mut self, corner: Position, terrain: Terrain) -> &mut Self {
+        let surface = self.surface;
+        self.add_to_level("terrain", |draft, _| draft.parts.add_terrain(corner, terrain.0, surface))
+    }
+
+    /// Makes a prefab of the boxes, hulls and triangles that `solids` adds, about their own origin.
+    /// They are in the level only where [`instance`](Self::instance) puts them.
+    pub fn prefab(&mut self, solids: impl FnOnce(&mut Self)) -> Prefab {
+        let (outer, surface) = (std::mem::take(&mut self.draft.solids), self.surface);
+        let was_in_prefab = std::mem::replace(&mut self.is_in_prefab, true);
+        solids(self);
+        (self.is_in_prefab, self.surface) = (was_in_prefab, surface);
+        let solids = std::mem::replace(&mut self.draft.solids, outer);
+        let prefab = Prefab(self.draft.parts.parts.prefabs.len() as u32);
+        self.add_to_level("prefab", |draft, _| {
+            draft.parts.add_prefab(StaticGeometry::new(solids), draft.solids.len())
+        });
+        prefab
+    }
+
+    /// Places a prefab with its origin at `position`, turned about that origin.
+    pub fn instance(&mut self, prefab: Prefab, position: Position, rotation: Quat) -> &mut Self {
+        self.add_to_level("placing of a prefab", |draft, _| {
+            draft.parts.add_instance(prefab.0, position, rotation)
+        })
+    }
+
     /// Adds a place to start. If a default character there would be partly in a floor or a wall,
     /// it is moved clear. A level with no spawns gets up to 32 on its largest walkable region.
     pub fn spawn(&mut self, feet: Position, yaw: Angle) -> &mut Self {
-        self.add("spawn", |draft, place| {
+        self.add_to_level("spawn", |draft, place| {
             draft.source.spawns += 1;
             draft.add_spawn(Spawn { feet, yaw }, place)
         })
@@ -88,7 +121,7 @@ impl LevelBuilder {
 
     /// Adds a box that acts on the characters that touch it.
     pub fn trigger(&mut self, centre: Position, half_extents: Vec3, trigger: Trigger) -> &mut Self {
-        self.add("trigger", |draft, place| {
+        self.add_to_level("trigger", |draft, place| {
             draft.add_trigger(centre, Hull::cuboid(check_size(half_extents)?), trigger, place)
         })
     }
@@ -96,7 +129,7 @@ impl LevelBuilder {
     /// Adds a box that moves, and carries what is on it: a lift, a door or a platform.
     pub fn mover(&mut self, centre: Position, half_extents: Vec3, route: Route) -> &mut Self {
         let surface = self.surface;
-        self.add("mover", |draft, _| {
+        self.add_to_level("mover", |draft, _| {
             draft.source.brushes += 1;
             draft.add_mover(vec![(centre, Hull::cuboid(check_size(half_extents)?), surface)], route)
         })
@@ -114,6 +147,18 @@ impl LevelBuilder {
             draft.source.brushes += 1;
             hull.and_then(|(anchor, hull)| draft.add_hull(anchor, hull, surface))
         })
+    }
+
+    fn add_to_level(
+        &mut self,
+        kind: &str,
+        add: impl FnOnce(&mut Draft, &Place) -> Result<(), String>,
+    ) -> &mut Self {
+        if self.is_in_prefab {
+            return self
+                .add(kind, |_, _| Err("a prefab holds only boxes, hulls and triangles".into()));
+        }
+        self.add(kind, add)
     }
 
     fn add(

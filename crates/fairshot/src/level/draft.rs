@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::error::{Place, Warnings};
+use super::parts::PartsDraft;
 use super::trigger::{Triggers, Volume};
 use super::{Level, LevelError, Mover, Route, SourceCounts, Spawn, Trigger, limits, spawning};
 use crate::geometry::{Hull, Primitive, StaticGeometry, Surface};
@@ -10,7 +11,8 @@ use crate::math::Position;
 /// errors are causes, to which the caller adds the place.
 #[derive(Default)]
 pub(super) struct Draft {
-    solids: Vec<(Primitive, Surface)>,
+    pub(super) solids: Vec<(Primitive, Surface)>,
+    pub(super) parts: PartsDraft,
     volumes: Vec<(Volume, Place)>,
     spawns: Vec<(Spawn, Place)>,
     movers: Vec<Mover>,
@@ -93,9 +95,10 @@ impl Draft {
     }
 
     pub(super) fn finish(self, blocked: BlockedPlace) -> Result<Level, LevelError> {
-        let Self { solids, volumes, spawns, movers, materials, mut warnings, source } = self;
+        let Self { solids, parts, volumes, spawns, movers, materials, mut warnings, source } = self;
+        let source = parts.counted_in(source);
         let mut level = Level {
-            geometry: StaticGeometry::new(solids),
+            geometry: StaticGeometry::new(solids).with_parts(parts.parts),
             triggers: Triggers::default(),
             spawns: Vec::new(),
             movers,
@@ -138,7 +141,8 @@ impl Draft {
     }
 
     fn add_solid(&mut self, primitive: Primitive, surface: Surface) -> Result<(), String> {
-        limits::room_for_one_more(self.solids.len(), limits::PRIMITIVES, "hulls and triangles")?;
+        let count = self.solids.len() + self.parts.stored;
+        limits::room_for_one_more(count, limits::PRIMITIVES, "hulls and triangles")?;
         self.solids.push((primitive, surface));
         Ok(())
     }

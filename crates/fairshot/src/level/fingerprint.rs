@@ -8,7 +8,11 @@ impl Level {
         *self.fingerprint.get_or_init(|| {
             let mut hash = Xxh3::new();
             let moving = self.movers.iter().flat_map(|mover| mover.solids());
-            self.solids().chain(moving).for_each(|solid| add_solid(&mut hash, solid));
+            let stored = self.geometry.stored_primitives();
+            stored
+                .map(|(primitive, surface)| Solid { primitive, surface })
+                .chain(moving)
+                .for_each(|solid| add_solid(&mut hash, solid));
             let routes: Vec<_> = self.movers.iter().map(|mover| mover.route()).collect();
             hash.update(format!("{:?}{:?}{routes:?}", self.spawns, self.materials).as_bytes());
             hash.digest()

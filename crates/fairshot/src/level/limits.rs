@@ -10,6 +10,20 @@ pub(super) const REACH: f64 = 16_384.0;
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
 /// Hulls and triangles together, which take about a gigabyte while the tree is built.
 pub(super) const PRIMITIVES: usize = 4_000_000;
+/// The same for all instances together. Listing a level's solids goes through every one.
+pub(super) const PLACED_PRIMITIVES: usize = 64_000_000;
+/// Each takes about 200 bytes.
+pub(super) const INSTANCES: usize = 1_000_000;
+/// Each has a tree of its own.
+pub(super) const PREFABS: usize = 65_536;
+/// Tiles of terrain, such as 32 by 32.
+pub(super) const TERRAINS: usize = 1_024;
+/// Cells along a side of one terrain.
+pub(super) const TERRAIN_SIDE: usize = 8_192;
+/// Cells of all terrains. Baked, they still fit in [`FILE_BYTES`].
+pub(super) const TERRAIN_CELLS: usize = 1 << 27;
+/// The narrowest cell, in metres. A car already stands over 2,000 such triangles.
+pub(super) const TERRAIN_CELL: f64 = 0.1;
 /// Each trigger volume adds a little to every character's tick.
 pub(super) const TRIGGERS: usize = 16_384;
 /// Every door looks at every character on each tick.

@@ -31,15 +31,17 @@ mod load;
 #[cfg(feature = "map")]
 mod map;
 mod mover;
+mod parts;
 mod solid;
 mod spawning;
+mod terrain;
 mod trigger;
 mod walk;
 
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use self::builder::LevelBuilder;
+pub use self::builder::{LevelBuilder, Prefab};
 pub use self::crossings::Crossing;
 pub use self::error::LevelError;
 pub(crate) use self::limits::MOVERS as MAX_MOVERS;
@@ -47,11 +49,12 @@ pub(crate) use self::limits::MOVERS as MAX_MOVERS;
 pub use self::load::LevelLoader;
 pub use self::mover::{Cue, Mover, Route};
 pub use self::solid::Solid;
+pub use self::terrain::Terrain;
 pub use self::trigger::Trigger;
 use self::trigger::Triggers;
 #[cfg(feature = "gltf")]
 pub(crate) use self::{limits::FILE_BYTES, load::read_file};
-use crate::geometry::{Capsule, Layers, StaticGeometry, Surface, Sweep};
+use crate::geometry::{Capsule, Layers, Nearby, StaticGeometry, Surface, Sweep};
 use crate::math::{Angle, Position, Vec3};
 
 /// Fixed geometry, spawns and triggers. It never changes, so any number of matches can share one.
@@ -100,6 +103,10 @@ pub struct SourceCounts {
     pub triangles: usize,
     /// Deathmatch starts, or other starts if there are none.
     pub spawns: usize,
+    /// Cells of terrain, holes included.
+    pub terrain_cells: usize,
+    /// Placings of prefabs. What a prefab is made of counts once among the brushes and triangles.
+    pub instances: usize,
 }
 
 impl Level {
@@ -181,9 +188,23 @@ impl Level {
         &self.triggers
     }
 
-    /// Every hull and triangle, for drawing or for handing to another engine.
+    /// Every hull and triangle, for drawing or for handing to another engine. Those of terrain and
+    /// instances are worked out on the way, and may be tens of millions: see [`solids_in`](Self::solids_in).
     pub fn solids(&self) -> impl Iterator<Item = Solid<'_>> {
         self.geometry.primitives().map(|(primitive, surface)| Solid { primitive, surface })
+    }
+
+    /// The solids that reach into a box, and some that are only near it, in the same order.
+    pub fn solids_in(&self, [low, high]: [Position; 2]) -> impl Iterator<Item = Solid<'_>> {
+        let mut nearby = Nearby::default();
+        self.geometry.gather(low, Vec3::ZERO, high - low, Layers::ALL, &mut nearby);
+        let found = nearby.into_primitives(&self.geometry);
+        found.map(|(primitive, surface)| Solid { primitive, surface })
+    }
+
+    /// The memory that its fixed geometry takes: solids, terrain, instances and their indices.
+    pub fn memory_bytes(&self) -> usize {
+        self.geometry.memory_bytes()
     }
 
     pub(crate) fn geometry(&self) -> &StaticGeometry {

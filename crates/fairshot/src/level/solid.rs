@@ -16,18 +16,12 @@ impl<'level> Solid<'level> {
 
     /// Whether it has an inside. If not, it is one triangle.
     pub fn is_hull(self) -> bool {
-        matches!(self.primitive, PrimitiveRef::Hull { .. })
+        !matches!(self.primitive, PrimitiveRef::Triangle(_))
     }
 
     /// Its corners, to the nearest grid point.
     pub fn vertices(self) -> impl Iterator<Item = Position> + 'level {
-        let (of_hull, of_triangle) = match self.primitive {
-            PrimitiveRef::Hull { anchor, hull } => {
-                (Some(hull.vertices().map(move |vertex| anchor + vertex)), None)
-            }
-            PrimitiveRef::Triangle(&corners) => (None, Some(corners)),
-        };
-        of_hull.into_iter().flatten().chain(of_triangle.into_iter().flatten())
+        self.primitive.vertices()
     }
 
     /// Its surface as triangles. A hull's run anticlockwise from outside.

@@ -165,6 +165,13 @@ impl Hull {
         Vec3d::bounds(self.vertices.iter().copied())
     }
 
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.planes)
+            + size_of_val(&*self.vertices)
+            + size_of_val(&*self.edges)
+            + self.loops.iter().map(|face| size_of_val(face) + size_of_val(&**face)).sum::<usize>()
+    }
+
     pub(super) fn is_finite(&self) -> bool {
         self.vertices.iter().all(|vertex| vertex.length_squared().is_finite())
     }

@@ -50,6 +50,7 @@ fn the_tree_finds_what_testing_every_primitive_finds() {
                     PrimitiveRef::Hull { anchor, hull } => {
                         hull.sweep(&Sweep { start: sweep.start + (origin - anchor), ..sweep })
                     }
+                    PrimitiveRef::Turned { .. } => unreachable!(),
                 };
                 Some((contact?.fraction, surface))
             });
@@ -231,7 +232,7 @@ fn a_capsule_slides_over_flush_hulls_without_catching_and_lands_square_on_their_
 fn a_level_of_triangles_with_no_area_is_empty() {
     let line = [0.0, 1.0, 3.0].map(|step| Position::new(step, step, 0.0));
     let level = StaticGeometry::new(vec![(Primitive::Triangle(line), Surface::default())]);
-    assert_eq!((level.primitives().len(), level.bounds()), (0, None));
+    assert_eq!((level.primitives().count(), level.bounds()), (0, None));
     let sweep = Sweep { shape: Capsule::sphere(1.0), start: Vec3::Z * 2.0, delta: Vec3::Z * -4.0 };
     assert_eq!(level.sweep(Position::ORIGIN, &sweep, Layers::ALL), None);
 }

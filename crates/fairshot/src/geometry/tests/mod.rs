@@ -3,6 +3,7 @@
 mod hulls;
 mod levels;
 mod oracle;
+mod parts;
 mod random;
 #[cfg(all(feature = "gltf", feature = "map"))]
 mod real_levels;

@@ -133,10 +133,10 @@ impl Oracle {
 
 pub fn corners(primitive: PrimitiveRef, origin: Position) -> Vec<Vec3> {
     match primitive {
-        PrimitiveRef::Triangle(corners) => corners.map(|at| at - origin).into(),
         PrimitiveRef::Hull { anchor, hull } => {
             hull.vertices().map(|at| anchor - origin + at).collect()
         }
+        _ => primitive.vertices().map(|at| at - origin).collect(),
     }
 }
 

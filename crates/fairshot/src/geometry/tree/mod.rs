@@ -36,6 +36,10 @@ impl Tree {
         Self { nodes: build::nodes(items) }
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>()
+    }
+
     /// Shows the seeker each item whose box the probe meets within its limit, nearest first at each level.
     #[inline]
     pub fn seek(&self, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {

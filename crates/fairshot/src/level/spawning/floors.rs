@@ -1,8 +1,8 @@
 //! Finds the floors of a level, storey above storey, on a grid of columns a metre apart.
 
 use crate::geometry::Layers;
-use crate::level::Level;
 use crate::level::walk::{HEIGHT, WALKABLE_NORMAL_Y};
+use crate::level::{Level, Solid, limits};
 use crate::math::{Position, Vec3};
 
 /// Columns each way from the middle. Players further apart than this would never meet.
@@ -72,11 +72,16 @@ pub(super) fn find(level: &Level) -> Vec<Floor> {
     floors
 }
 
-fn triangles(level: &Level) -> impl Iterator<Item = [Position; 3]> {
-    level
-        .solids()
+fn triangles<'a>(solids: impl Iterator<Item = Solid<'a>>) -> impl Iterator<Item = [Position; 3]> {
+    solids
         .filter(|solid| solid.surface().layers.intersects(Layers::MOVEMENT))
         .flat_map(|solid| solid.triangles())
+}
+
+/// The triangles in or near the columns about `middle`.
+fn triangles_around(level: &Level, middle: Position) -> impl Iterator<Item = [Position; 3]> {
+    let reach = Vec3::new(HALF_WIDTH as f32, 2.0 * limits::REACH as f32, HALF_WIDTH as f32);
+    triangles(level.solids_in([middle + -reach, middle + reach]))
 }
 
 fn normal([a, b, c]: [Position; 3]) -> Vec3 {
@@ -87,26 +92,34 @@ fn normal([a, b, c]: [Position; 3]) -> Vec3 {
 /// lies there, the nearest one.
 fn middle(level: &Level) -> Option<Position> {
     let centroid = |[a, b, c]: [Position; 3]| a + ((b - a) + (c - a)) / 3.0;
+    let stored = level.geometry.stored_primitives();
+    let mut details: Vec<Position> =
+        triangles(stored.map(|(primitive, surface)| Solid { primitive, surface }))
+            .map(centroid)
+            .chain(level.geometry.parts().instances.iter().map(|it| it.placement.position))
+            .collect();
+    if details.is_empty() {
+        details.extend(level.bounds());
+    }
     let busiest = Position([0, 1, 2].map(|axis| {
-        let mut values: Vec<i64> =
-            triangles(level).map(|corners| centroid(corners).0[axis].into()).collect();
-        values.sort_unstable();
-        let middle_half = &values[values.len() / 4..values.len() - values.len() / 4];
-        (middle_half.iter().sum::<i64>() / middle_half.len().max(1) as i64) as i32
+        details.sort_unstable_by_key(|detail| detail.0[axis]);
+        let middle_half = &details[details.len() / 4..details.len() - details.len() / 4];
+        let sum: i64 = middle_half.iter().map(|detail| i64::from(detail.0[axis])).sum();
+        (sum / middle_half.len() as i64) as i32
     }));
-    let floors =
-        || triangles(level).filter(|&corners| normal(corners).y.abs() >= WALKABLE_NORMAL_Y);
-    if floors().any(|corners| {
+    let is_floor = |corners: &[Position; 3]| normal(*corners).y.abs() >= WALKABLE_NORMAL_Y;
+    if triangles_around(level, busiest).filter(is_floor).any(|corners| {
         columns_inside(corners.map(|corner| corner - busiest)).any(|hit| hit.is_some())
     }) {
         return Some(busiest);
     }
     let distance = |point: &Position| (*point - busiest).length_squared();
-    floors().map(centroid).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    let floors = triangles(level.solids()).filter(is_floor);
+    floors.map(centroid).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 fn crossings(level: &Level, middle: Position) -> Vec<Crossing> {
-    let tests = triangles(level).flat_map(|corners| {
+    let tests = triangles_around(level, middle).flat_map(|corners| {
         let normal_y = normal(corners).y;
         let hits = columns_inside(corners.map(|corner| corner - middle));
         hits.map(move |hit| hit.map(|(column, height)| Crossing { column, height, normal_y }))
