@@ -29,8 +29,13 @@ pub struct Outcome {
 /// They take turns at the whole job, so that all meet the same machine. Each part counts at its
 /// best over the rounds, so that being interrupted spoils one sample of one part.
 pub fn race(parts: usize, contenders: &mut [Contender]) -> Vec<Duration> {
+    best_times(ROUNDS, parts, contenders).iter().map(|parts| parts.iter().sum()).collect()
+}
+
+/// As [`race`], for each contender and each part.
+pub fn best_times(rounds: usize, parts: usize, contenders: &mut [Contender]) -> Vec<Vec<Duration>> {
     let mut best = vec![vec![Duration::MAX; parts]; contenders.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             for (part, best) in best.iter_mut().enumerate() {
                 let start = Instant::now();
@@ -39,5 +44,5 @@ pub fn race(parts: usize, contenders: &mut [Contender]) -> Vec<Duration> {
             }
         }
     }
-    best.iter().map(|parts| parts.iter().sum()).collect()
+    best
 }

@@ -60,7 +60,8 @@ fn workloads() -> Vec<(&'static str, Run)> {
 }
 
 fn workload_names() -> impl Iterator<Item = &'static str> {
-    workloads().into_iter().map(|(name, _)| name).chain(brawl::WORKLOADS.map(|(name, _)| name))
+    let on_levels = workloads().into_iter().map(|(name, _)| name);
+    on_levels.chain(brawl::WORKLOADS.map(|(name, _)| name)).chain([crowd::growth::NAME])
 }
 
 fn main() -> ExitCode {
@@ -86,9 +87,10 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut outcomes = run_workloads(options)?;
     // The brawl has an arena of its own, so it runs once whatever the levels.
     outcomes.extend(brawl::time(|name| options.wants(name))?);
-    // The headline tick is the crowd's, on the first level.
-    let tick = outcomes.iter().find(|outcome| options.json && outcome.name == "crowd_tick");
-    outcomes.extend(tick.cloned().map(|tick| Outcome { name: "tick".to_owned(), ..tick }));
+    if options.wants(crowd::growth::NAME) {
+        eprintln!("timing {}", crowd::growth::NAME);
+        outcomes.push(crowd::growth::run()?);
+    }
     let text = if options.json { report::json(&outcomes) } else { report::table(&outcomes) };
     writeln!(std::io::stdout(), "{text}")?;
     match outcomes.iter().find(|outcome| !outcome.same_work) {

@@ -6,11 +6,10 @@ use std::hint::black_box;
 use serde_json::{Value, json};
 
 use super::load::Load;
-use super::scene::{Build, Motion};
+use super::rapier::SetUp;
+use super::scene::{Build, Motion, Scene};
 use super::timing::Job;
-use super::{
-    Engine, Jam, POINTS, SOLVER_ITERATIONS, SPACING, description, median, our_jam, rapier_jam,
-};
+use super::{Engine, Jam, POINTS, SPACING, description, median, our_jam, rapier_jam};
 use crate::harness::race;
 use crate::report::time;
 
@@ -108,7 +107,7 @@ pub struct Causes {
 
 impl Causes {
     pub fn measure() -> Result<Self, Box<dyn Error>> {
-        let (mut ours, mut peer) = (our_jam()?, rapier_jam(SOLVER_ITERATIONS[0]));
+        let (mut ours, mut peer) = (our_jam(Scene::BRAWL)?, rapier_jam(SetUp::DEFAULT));
         let errors =
             TRIALS.map(|(.., trial)| [Errors::of(trial, &mut ours), Errors::of(trial, &mut peer)]);
 

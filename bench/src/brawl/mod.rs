@@ -5,14 +5,16 @@ mod load;
 mod ours;
 mod rapier;
 mod scene;
+mod script;
+mod server;
 mod timing;
 
 use std::error::Error;
 
 use self::load::Load;
 use self::ours::Ours;
-use self::rapier::{Rapier, SOLVER_ITERATIONS};
-use self::scene::{Build, CARS, CRATES, Motion};
+use self::rapier::{Rapier, SetUp};
+use self::scene::{Build, CARS, CRATES, Motion, Scene, shots};
 pub use self::timing::{WORKLOADS, time};
 use crate::game::PLAYERS;
 
@@ -28,13 +30,16 @@ trait Engine {
     /// The whole world, as far as a tick changes it.
     type Saved;
 
-    /// Steers the characters to the centre and the cars round their lane, and runs a tick.
+    /// Steers the characters to the centre and the cars round their lane, fires, and runs a tick.
     fn tick(&mut self);
 
     /// By each body's number in the scene.
     fn motions(&self) -> Vec<Motion>;
 
     fn awake(&self) -> usize;
+
+    /// How many the last tick swept, and how many of those ended.
+    fn projectiles(&self) -> [usize; 2];
 
     fn save(&self) -> Self::Saved;
 
@@ -72,7 +77,7 @@ impl<E: Engine> Jam<E> {
         for tick in 0..POINTS * SPACING + causes::REPLAY {
             if tick % SPACING == 0 && points.len() < POINTS {
                 points.push(engine.save());
-                loads.push(Load::of(&engine.motions(), engine.awake()));
+                loads.push(Load::of(&engine));
             }
             truth.push(engine.motions());
             engine.tick();
@@ -81,16 +86,19 @@ impl<E: Engine> Jam<E> {
     }
 }
 
-fn our_jam() -> Result<Jam<Ours>, Box<dyn Error>> {
-    Ok(Jam::new(Ours::new()?))
+fn our_jam(scene: Scene) -> Result<Jam<Ours>, Box<dyn Error>> {
+    Ok(Jam::new(Ours::new(scene)?))
 }
 
-fn rapier_jam(iterations: usize) -> Jam<Rapier> {
-    Jam::new(Rapier::new(iterations, &scene::starts(), &Build::Plain.order()))
+fn rapier_jam(set_up: SetUp) -> Jam<Rapier> {
+    Jam::new(Rapier::new(set_up, &set_up.scene.starts(), Build::Plain))
 }
 
 fn description() -> String {
-    format!("{PLAYERS} characters, {CRATES} crates and {CARS} cars in a jam, with no projectiles")
+    let projectiles = shots::IN_FLIGHT;
+    format!(
+        "{PLAYERS} characters, {CRATES} crates and {CARS} cars in a jam, with {projectiles} projectiles"
+    )
 }
 
 fn median(values: impl Iterator<Item = f32>) -> f32 {
@@ -99,23 +107,40 @@ fn median(values: impl Iterator<Item = f32>) -> f32 {
     values[values.len() / 2]
 }
 
+/// These are tests, so that the allocator which counts is not the one that is timed.
 #[cfg(test)]
 mod tests {
+    use allocation_counter::measure;
+
     use super::*;
 
-    fn saved_bytes(mut engine: impl Engine) -> i64 {
-        engine.run(GATHERING + POINTS * SPACING / 2);
-        let mut saved = None;
-        allocation_counter::measure(|| saved = Some(engine.save())).bytes_current
+    fn bytes_held<T>(make: impl FnOnce() -> T) -> i64 {
+        let mut made = None;
+        measure(|| made = Some(make())).bytes_current
     }
 
-    /// A test, so that the allocator which counts is not the one that is timed.
     #[test]
     fn saved_state_is_a_tenth_the_size_of_a_saved_rapier_world_or_less() {
-        let ours = saved_bytes(Ours::new().unwrap());
-        let order = Build::Plain.order();
-        let peer = saved_bytes(Rapier::new(SOLVER_ITERATIONS[0], &scene::starts(), &order));
-        println!("a saved world holds {ours} bytes here, and {peer} in Rapier");
-        assert!(0 < ours && 10 * ours <= peer);
+        let mut ours = Ours::new(Scene::BRAWL).unwrap();
+        let mut peer = Rapier::new(SetUp::DEFAULT, &Scene::BRAWL.starts(), Build::Plain);
+        ours.run(GATHERING + POINTS * SPACING / 2);
+        peer.run(GATHERING + POINTS * SPACING / 2);
+        let (state, world) = (bytes_held(|| ours.save()), bytes_held(|| peer.save()));
+        let history = bytes_held(|| ours.history.clone());
+        println!("a state holds {state} bytes and its history {history}; Rapier's holds {world}");
+        assert!(0 < state && 10 * state <= world);
+        assert!(state < history && history < 2_000_000);
+    }
+
+    #[test]
+    fn warm_tick_and_rollback_of_the_brawl_allocate_nothing() {
+        let Jam { mut engine, points, .. } = our_jam(Scene::BRAWL).unwrap();
+        let allocations = measure(|| {
+            for saved in &points {
+                engine.restore(saved);
+                engine.run(causes::REPLAY);
+            }
+        });
+        assert_eq!(allocations.count_total, 0);
     }
 }

@@ -1,18 +1,20 @@
-//! The brawl in Rapier. Characters are dynamic capsules, which are many times faster in a jam than
-//! its character controller. Cars are boxes driven by velocity, which spares it their wheels.
+//! The brawl in Rapier. Cars are boxes driven by velocity, which spares it their wheels, and a
+//! projectile is one ray a tick, with no hitboxes, damage or events.
 
 use fairshot::math::Vec3;
 use fairshot::motion::Profile;
 use fairshot::world::Settings;
+use rapier3d::control::KinematicCharacterController;
 use rapier3d::parry::math::{Pose, Rotation, Vector};
 use rapier3d::prelude::{
     BroadPhaseBvh, CoefficientCombineRule, ColliderBuilder, ColliderHandle, ColliderSet,
-    IslandManager, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodySet,
+    IslandManager, NarrowPhase, PhysicsWorld, QueryFilter, Ray, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle, RigidBodySet,
 };
 
 use super::Engine;
-use super::scene::{self, BODIES, Build, Motion, Role, wire};
+use super::scene::{self, Build, Motion, Role, Scene, shots, wire};
+use crate::game::PLAYERS;
 
 /// Rapier's default, and the fewer that a game might get away with.
 pub const SOLVER_ITERATIONS: [usize; 3] = [4, 2, 1];
@@ -23,10 +25,49 @@ const FRICTION: f32 = 0.6;
 /// In m/s². Enough to keep a car near its speed in the crowd, which a Fairshot car throws aside.
 const CAR_ACCELERATION: f32 = 30.0;
 
+/// From a character's middle to its eye, in metres.
+const TO_EYE: f32 = 0.725;
+
+#[derive(Clone, Copy)]
+pub struct SetUp {
+    pub scene: Scene,
+    pub iterations: usize,
+    /// Characters are moved by Rapier's controller. Otherwise they are dynamic capsules, which are
+    /// many times faster in a jam.
+    pub controller: bool,
+}
+
+impl SetUp {
+    pub const DEFAULT: Self =
+        Self { scene: Scene::BRAWL, iterations: SOLVER_ITERATIONS[0], controller: false };
+
+    pub fn name(self) -> String {
+        let characters = if self.controller { "character controller" } else { "dynamic capsules" };
+        format!("Rapier {characters}, solver iterations {}", self.iterations)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Projectile {
+    ray: Ray,
+    shooter: RigidBodyHandle,
+    flown: f32,
+}
+
+/// The projectiles of each arena, and the tick, which decides who fires next.
+#[derive(Clone)]
+struct Air {
+    arenas: Vec<Vec<Projectile>>,
+    tick: usize,
+    ended: usize,
+}
+
 pub struct Rapier {
+    pub set_up: SetUp,
     world: PhysicsWorld,
     /// By each body's number in the scene.
-    handles: Vec<RigidBodyHandle>,
+    handles: Vec<(Role, RigidBodyHandle)>,
+    air: Air,
     profile: Profile,
 }
 
@@ -37,6 +78,7 @@ pub struct Saved {
     narrow_phase: NarrowPhase,
     bodies: RigidBodySet,
     colliders: ColliderSet,
+    air: Air,
 }
 
 fn vector(vector: Vec3) -> Vector {
@@ -47,8 +89,9 @@ fn pose(motion: &Motion) -> Pose {
     Pose::from_parts(vector(motion.place), Rotation::from_array(motion.rotation.into()))
 }
 
-fn motion(body: &RigidBody) -> Motion {
+fn motion(role: Role, body: &RigidBody) -> Motion {
     Motion {
+        role,
         place: body.translation().to_array().into(),
         rotation: body.rotation().to_array().into(),
         velocity: body.linvel().to_array().into(),
@@ -58,6 +101,7 @@ fn motion(body: &RigidBody) -> Motion {
 
 fn rounded(motion: Motion) -> Motion {
     Motion {
+        role: motion.role,
         place: wire::place(motion.place),
         rotation: wire::rotation(motion.rotation),
         velocity: wire::velocity(motion.velocity),
@@ -75,16 +119,15 @@ fn slippery(collider: ColliderBuilder) -> ColliderBuilder {
 }
 
 impl Rapier {
-    /// A world with the bodies inserted in `order`.
-    pub fn new(iterations: usize, motions: &[Motion], order: &[usize]) -> Self {
+    pub fn new(set_up: SetUp, motions: &[Motion], build: Build) -> Self {
         let (settings, profile) = (Settings::default(), Profile::default());
         let mut world = PhysicsWorld::new();
         world.gravity = Vector::NEG_Y * settings.body_gravity;
         world.integration_parameters.dt = 1.0 / settings.tick_rate as f32;
-        world.integration_parameters.num_solver_iterations = iterations;
+        world.integration_parameters.num_solver_iterations = set_up.iterations;
         // Nothing here is fast enough to need it.
         world.integration_parameters.max_ccd_substeps = 0;
-        for (centre, half_extents) in scene::fixed_boxes() {
+        for (centre, half_extents) in set_up.scene.fixed_boxes() {
             world.insert_collider(cuboid(half_extents).translation(vector(centre)), None);
         }
 
@@ -94,23 +137,75 @@ impl Rapier {
         let wood = cuboid(Vec3::splat(scene::CRATE_HALF_SIZE)).mass(scene::CRATE_MASS);
         let chassis = slippery(cuboid(Vec3::new(1.0, 0.5, 2.0))).mass(1200.0);
         let weight = profile.gravity / settings.body_gravity;
-        let mut handles = vec![RigidBodyHandle::invalid(); BODIES];
-        for &index in order {
+        let mut handles = vec![(Role::Crate, RigidBodyHandle::invalid()); motions.len()];
+        for index in build.order(motions.len()) {
             let motion = &motions[index];
             let body = RigidBodyBuilder::dynamic().pose(pose(motion));
             let body = body.linvel(vector(motion.velocity)).angvel(vector(motion.spin));
-            let (body, collider) = match Role::of(index) {
+            let (body, collider) = match motion.role {
+                Role::Character if set_up.controller => {
+                    (RigidBodyBuilder::kinematic_position_based().pose(pose(motion)), &capsule)
+                }
                 Role::Character => (body.lock_rotations().gravity_scale(weight), &capsule),
                 Role::Crate => (body, &wood),
                 Role::Car => (body, &chassis),
             };
-            handles[index] = world.insert(body, collider.clone()).0;
+            handles[index] = (motion.role, world.insert(body, collider.clone()).0);
         }
-        Self { world, handles, profile }
+        let air = Air { arenas: vec![Vec::new(); set_up.scene.arenas], tick: 0, ended: 0 };
+        Self { set_up, world, handles, air, profile }
     }
 
-    pub fn iterations(&self) -> usize {
-        self.world.integration_parameters.num_solver_iterations
+    fn fly_projectiles(&mut self) {
+        let Self { world, air, handles, .. } = self;
+        let (dt, characters) = (world.integration_parameters.dt, handles.chunks(PLAYERS));
+        (air.tick, air.ended) = (air.tick + 1, 0);
+        for (projectiles, characters) in air.arenas.iter_mut().zip(characters) {
+            for (seat, aim) in shots::due(air.tick, projectiles.len(), PLAYERS) {
+                let shooter = characters[seat].1;
+                let eye = world.bodies[shooter].translation() + Vector::Y * TO_EYE;
+                let stray = shots::SPREAD.to_radians() / 2.0;
+                projectiles.extend([Vector::X, Vector::Z, -Vector::X, -Vector::Z].map(|way| {
+                    let velocity = (vector(aim.direction()) + way * stray) * shots::SPEED;
+                    Projectile { ray: Ray::new(eye, velocity), shooter, flown: 0.0 }
+                }));
+            }
+            projectiles.retain_mut(|Projectile { ray, shooter, flown }| {
+                let filter = QueryFilter::new().exclude_rigid_body(*shooter);
+                let hit = world.cast_ray(ray, dt, true, filter);
+                (ray.origin, *flown) = (ray.point_at(dt), *flown + dt);
+                let flies_on = hit.is_none() && *flown < shots::LIFETIME;
+                air.ended += usize::from(!flies_on);
+                flies_on
+            });
+        }
+    }
+
+    /// Moves a character with the controller, which also pushes the bodies that it meets.
+    fn walk(&mut self, handle: RigidBodyHandle, velocity: Vector) {
+        let Self { world, profile, .. } = self;
+        let (controller, dt) =
+            (KinematicCharacterController::default(), world.integration_parameters.dt);
+        let body = &world.bodies[handle];
+        let (pose, shape) =
+            (*body.position(), world.colliders[body.colliders()[0]].shared_shape().clone());
+        let mut queries = world.broad_phase.as_query_pipeline_mut(
+            world.narrow_phase.query_dispatcher(),
+            &mut world.bodies,
+            &mut world.colliders,
+            QueryFilter::new().exclude_rigid_body(handle),
+        );
+        let (wanted, mut met) = ((velocity - Vector::Y * profile.gravity * dt) * dt, Vec::new());
+        let moved =
+            controller.move_shape(dt, &queries.as_ref(), &*shape, &pose, wanted, |it| met.push(it));
+        controller.solve_character_collision_impulses(
+            dt,
+            &mut queries,
+            &*shape,
+            profile.mass,
+            &met,
+        );
+        world.bodies[handle].set_next_kinematic_translation(pose.translation + moved.translation);
     }
 
     /// Builds the tree and finds the contacts, with nothing moving.
@@ -130,7 +225,7 @@ impl Rapier {
     }
 
     fn saved_motions(&self, saved: &Saved) -> impl Iterator<Item = Motion> {
-        self.handles.iter().map(|&handle| motion(&saved.bodies[handle]))
+        self.handles.iter().map(|&(role, handle)| motion(role, &saved.bodies[handle]))
     }
 }
 
@@ -145,16 +240,23 @@ impl Engine for Rapier {
 
     fn tick(&mut self) {
         let dt = self.world.integration_parameters.dt;
-        for (index, &handle) in self.handles.iter().enumerate() {
-            match Role::of(index) {
+        for index in 0..self.handles.len() {
+            let (role, handle) = self.handles[index];
+            match role {
                 Role::Character => {
                     let body = &mut self.world.bodies[handle];
-                    let inward = -body.translation().with_y(0.0).normalize_or_zero();
-                    urge(body, inward * self.profile.walk_speed, self.profile.acceleration * dt);
+                    let inward = vector(scene::inward(body.translation().to_array().into()));
+                    let wanted = inward.normalize_or_zero() * self.profile.walk_speed;
+                    if self.set_up.controller {
+                        self.walk(handle, wanted);
+                    } else {
+                        urge(body, wanted, self.profile.acceleration * dt);
+                    }
                 }
                 Role::Car => {
                     let body = &mut self.world.bodies[handle];
-                    let goal = vector(scene::along_lane(motion(body).place)).normalize_or_zero();
+                    let goal =
+                        vector(scene::along_lane(motion(role, body).place)).normalize_or_zero();
                     urge(body, goal * scene::CAR_SPEED, CAR_ACCELERATION * dt);
                     let off_course = (*body.rotation() * Vector::NEG_Z).cross(goal).y;
                     body.set_angvel(body.angvel().with_y(2.0 * off_course), true);
@@ -163,10 +265,18 @@ impl Engine for Rapier {
             }
         }
         self.world.step();
+        self.fly_projectiles();
+    }
+
+    fn projectiles(&self) -> [usize; 2] {
+        [self.air.arenas.iter().map(Vec::len).sum::<usize>() + self.air.ended, self.air.ended]
     }
 
     fn motions(&self) -> Vec<Motion> {
-        self.handles.iter().map(|&handle| motion(&self.world.bodies[handle])).collect()
+        self.handles
+            .iter()
+            .map(|&(role, handle)| motion(role, &self.world.bodies[handle]))
+            .collect()
     }
 
     fn awake(&self) -> usize {
@@ -180,6 +290,7 @@ impl Engine for Rapier {
             narrow_phase: self.world.narrow_phase.clone(),
             bodies: self.world.bodies.clone(),
             colliders: self.world.colliders.clone(),
+            air: self.air.clone(),
         }
     }
 
@@ -189,6 +300,7 @@ impl Engine for Rapier {
         saved.narrow_phase.clone_from(&self.world.narrow_phase);
         saved.bodies.clone_from(&self.world.bodies);
         saved.colliders.clone_from(&self.world.colliders);
+        saved.air.clone_from(&self.air);
     }
 
     fn restore(&mut self, saved: &Saved) {
@@ -197,10 +309,11 @@ impl Engine for Rapier {
         self.world.narrow_phase.clone_from(&saved.narrow_phase);
         self.world.bodies.clone_from(&saved.bodies);
         self.world.colliders.clone_from(&saved.colliders);
+        self.air.clone_from(&saved.air);
     }
 
     fn restore_snapshot(&mut self, saved: &Saved) {
-        for &handle in &self.handles {
+        for &(_, handle) in &self.handles {
             let (from, body) = (&saved.bodies[handle], &mut self.world.bodies[handle]);
             let wakes = !from.is_sleeping();
             body.set_position(*from.position(), wakes);
@@ -216,6 +329,6 @@ impl Engine for Rapier {
     fn rebuilt(&self, saved: &Saved, build: Build) -> Self {
         let sent = |motion| if build == Build::Rounded { rounded(motion) } else { motion };
         let motions: Vec<_> = self.saved_motions(saved).map(sent).collect();
-        Self::new(self.iterations(), &motions, &build.order())
+        Self::new(self.set_up, &motions, build)
     }
 }

@@ -15,7 +15,7 @@ const TOUCH: f32 = 0.02;
 pub struct Jam {
     characters: usize,
     near: usize,
-    touching: usize,
+    pub touching: usize,
     deepest: f32,
 }
 

@@ -1,5 +1,6 @@
 //! A tick of characters who all press to one point of a level, beside Rapier.
 
+pub mod growth;
 mod jam;
 mod rapier;
 mod site;
