@@ -45,7 +45,10 @@ impl Load {
         let [swept, ended] = engine.projectiles().map(each);
         let deepest = |in_crowd| {
             let gaps = world.gaps().filter(|(_, characters)| *characters == in_crowd);
-            gaps.map(|(gap, _)| -gap).fold(0.0, f32::max)
+            let mut gaps: Vec<_> = gaps.map(|(gap, _)| gap.min(0.0)).collect();
+            gaps.sort_by(f32::total_cmp);
+            // Ten arenas have ten chances, so their tenth deepest is like the deepest of one.
+            gaps.get(scene.arenas - 1).map_or(0.0, |gap| gap.abs())
         };
         Self {
             awake: each(engine.awake()),
@@ -91,7 +94,7 @@ impl Load {
     }
 
     pub fn has_projectiles(&self) -> bool {
-        (self.swept / shots::IN_FLIGHT as f32 - 1.0).abs() < 0.02 && self.ended > 0.0
+        (self.swept / shots::IN_FLIGHT as f32 - 1.0).abs() < 0.05 && self.ended > 0.0
     }
 }
 

@@ -165,7 +165,9 @@ impl Rapier {
                 let shooter = characters[seat].1;
                 let eye = world.bodies[shooter].translation() + Vector::Y * TO_EYE;
                 let stray = shots::SPREAD.to_radians() / 2.0;
-                projectiles.extend([Vector::X, Vector::Z, -Vector::X, -Vector::Z].map(|way| {
+                let ways: [_; shots::PELLETS] =
+                    [Vector::ZERO, Vector::X, Vector::Z, -Vector::X, -Vector::Z];
+                projectiles.extend(ways.map(|way| {
                     let velocity = (vector(aim.direction()) + way * stray) * shots::SPEED;
                     Projectile { ray: Ray::new(eye, velocity), shooter, flown: 0.0 }
                 }));

@@ -57,7 +57,7 @@ pub mod shots {
     use rand_pcg::Pcg32;
 
     pub const IN_FLIGHT: usize = 256;
-    pub const PELLETS: usize = 4;
+    pub const PELLETS: usize = 5;
     /// In degrees, metres a second and seconds. One that misses everything else reaches a wall.
     pub const SPREAD: f32 = 2.0;
     pub const SPEED: f32 = 100.0;

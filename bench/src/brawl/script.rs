@@ -53,7 +53,8 @@ pub fn level(scene: Scene) -> Result<Arc<Level>, Box<dyn Error>> {
 pub fn rules(scene: Scene, order: &Order) -> Result<Arc<Rules>, Box<dyn Error>> {
     let weapon = format!(
         "[bolt]\ndamage = 1\nrate = 64\nmagazine = 4000\nswitch_time = 0\nimpulse = 0\n\
-         pellets = {}\nspread = {}\nprojectile = {{ speed = {}, gravity = 0, lifetime = {} }}",
+         pellets = {}\nspread = {}\n\
+         [bolt.projectile]\nspeed = {}\ngravity = 0\nlifetime = {}\nhit_mode = \"full-rewind\"",
         shots::PELLETS,
         shots::SPREAD,
         shots::SPEED,

@@ -19,8 +19,9 @@ use crate::game::{PLAYERS, feet, players};
 
 pub const TICKS: usize = GATHERING + POINTS * SPACING;
 
-/// A shot takes a few ticks to reach the server, so each tick asks for this share of what is wanting.
-const SHARE_FIRED: usize = 2;
+/// A shot takes a few ticks to reach the server. So clients fire half of what is wanting, and
+/// count as wanting the projectiles that end in two ticks.
+const ENDING: usize = 92;
 
 pub struct Recording {
     level: Arc<Level>,
@@ -109,7 +110,7 @@ impl Recording {
         }
         let in_flight = state.of_kind(Kind::PROJECTILE).count();
         self.projectiles += timed * in_flight;
-        for (seat, aim) in shots::due(tick, in_flight * 9 / 10, PLAYERS).step_by(SHARE_FIRED) {
+        for (seat, aim) in shots::due(tick, in_flight.saturating_sub(ENDING), PLAYERS).step_by(2) {
             clients[seat].fire(aim);
         }
         let mut sent = Vec::new();

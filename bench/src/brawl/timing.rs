@@ -27,7 +27,7 @@ pub const WORKLOADS: [(&str, Run); 8] = [
 const FEW_ROUNDS: usize = 3;
 
 /// The sides of the squares of two meshes of the level, in metres. One has ten times the triangles.
-const MESHES: [f32; 2] = [2.0, 0.41];
+const MESHES: [f32; 2] = [2.0, 0.49];
 
 #[derive(Clone, Copy)]
 pub enum Job {
