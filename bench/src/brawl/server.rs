@@ -20,8 +20,8 @@ use crate::game::{PLAYERS, feet, players};
 pub const TICKS: usize = GATHERING + POINTS * SPACING;
 
 /// A shot takes a few ticks to reach the server. So clients fire half of what is wanting, and
-/// count as wanting the projectiles that end in two ticks.
-const ENDING: usize = 92;
+/// count as wanting the projectiles that end in three ticks.
+const ENDING: usize = 135;
 
 pub struct Recording {
     level: Arc<Level>,
