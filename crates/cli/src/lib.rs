@@ -8,6 +8,7 @@
 //! ```
 
 mod contest;
+mod online;
 mod verify;
 
 use std::process::ExitCode;
@@ -33,6 +34,12 @@ pub enum GameCommand {
     Match(Box<contest::Args>),
     /// Play a match, roll it back on every tick, and name the first field that replays differently
     Verify(Box<verify::Args>),
+    /// Run a dedicated server
+    Serve(Box<online::serve::Args>),
+    /// Play on a server with bots, over real sockets
+    Bots(Box<online::bots::Args>),
+    /// Issue a token that lets one user onto one server, or make the key for that
+    Token(online::token::Args),
 }
 
 impl GameCommand {
@@ -42,6 +49,9 @@ impl GameCommand {
         match self {
             Self::Match(args) => contest::run(args, defaults),
             Self::Verify(args) => verify::run(args, defaults),
+            Self::Serve(args) => online::serve::run(args, defaults),
+            Self::Bots(args) => online::bots::run(args, defaults),
+            Self::Token(args) => online::token::run(args),
         }
     }
 }

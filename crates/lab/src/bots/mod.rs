@@ -63,7 +63,7 @@ impl Ground {
         Self { level, centre, navigation: OnceLock::new() }
     }
 
-    fn navigation(&self) -> &Navigation {
+    pub fn navigation(&self) -> &Navigation {
         self.navigation.get_or_init(|| Navigation::new(&self.level))
     }
 }

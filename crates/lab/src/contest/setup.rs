@@ -139,7 +139,7 @@ impl MatchSettings {
         let mut rules = Rules::builder(settings);
         self.game.install(&mut rules, asked)?;
         if let Some(share) = keys.shot_damage {
-            rules.hooks(Armour(share.0 as f32));
+            rules.depend_on(share.0).hooks(Armour(share.0 as f32));
         }
         self.scene.install_props(&mut rules, centre)?;
         rules.build().map_err(LabError::new)

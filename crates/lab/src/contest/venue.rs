@@ -51,6 +51,12 @@ impl Venue {
         })
     }
 
+    /// Finds the ways through the level now. Otherwise the first bot to need one does, and on a
+    /// real clock that pause could cost it its connection.
+    pub fn survey(&self) {
+        self.ground.navigation();
+    }
+
     /// The bot with this index, which decides its behaviour and its tactics.
     pub fn bot(&self, index: usize, seed: u64) -> Bot {
         let behaviour = self.behaviours.iter().cycle().nth(index).unwrap_or(&Behaviour::Fight);

@@ -2,11 +2,13 @@
 
 mod corrections;
 mod cover;
+mod shooter;
 mod shots;
 mod summary;
 
 pub(crate) use corrections::CorrectionLog;
 pub(crate) use cover::CoverLog;
+pub use shooter::ShooterLog;
 pub(crate) use shots::ShotLog;
 pub use summary::{
     Bandwidth, Corrections, Cover, Hits, LagBand, Percentiles, Samples, Setup, Shots, Summary,

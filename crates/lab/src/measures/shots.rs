@@ -104,19 +104,27 @@ impl ShotLog {
     }
 
     pub fn watch_tick(&mut self, state: &State, events: &[Event]) {
-        for character in state.with::<Character>() {
-            let (life, deaths) = self.lives.entry(character.id()).or_default();
-            let now = character.get::<Character>().filter(|it| it.alive).map(|it| it.life);
-            let before = std::mem::replace(life, now);
-            deaths.extend((before.is_some() && before != *life).then_some(state.tick()));
-        }
+        self.note_lives(state, state.tick());
         for event in events {
             self.note_event(event, state);
         }
     }
 
+    pub fn note_lives(&mut self, state: &State, tick: Tick) {
+        for character in state.with::<Character>() {
+            let (life, deaths) = self.lives.entry(character.id()).or_default();
+            let now = character.get::<Character>().filter(|it| it.alive).map(|it| it.life);
+            let before = std::mem::replace(life, now);
+            deaths.extend((before.is_some() && before != *life).then_some(tick));
+        }
+    }
+
+    pub fn note_death(&mut self, character: EntityId, tick: Tick) {
+        self.lives.entry(character).or_default().1.push(tick);
+    }
+
     /// Shots that no player aimed, such as a turret's, are left out: nobody saw them hit or miss.
-    fn note_event(&mut self, event: &Event, state: &State) {
+    pub fn note_event(&mut self, event: &Event, state: &State) {
         let Some(player) = event.owner() else { return };
         if let Some(refusal) = event.get::<Refusal>() {
             for (weapon, _) in state.rules().settings().weapons.iter() {
