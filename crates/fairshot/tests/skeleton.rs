@@ -139,7 +139,7 @@ fn clips_that_change_at_random_never_make_the_pose_jump() {
         for _ in 0..ticks {
             let before = tip(&rig, &animation);
             animation.fade_to(rig.skeleton().clip(&wanted.to_string()).unwrap(), 0.125);
-            assert!((tip(&rig, &animation) - before).length() < 0.126);
+            assert!((tip(&rig, &animation) - before).length() < 1.5 * 0.125);
         }
         if ticks >= 12 {
             assert_near(tip(&rig, &animation), [1.0, heights[wanted][1], 0.0]);

@@ -25,13 +25,15 @@ const GRAZE: f32 = 0.5;
 /// gets it. A wall of several layers comes once for each, in order, for as long as the shot goes on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Wall {
+pub struct Wall<'a> {
     /// Who fired.
     pub shooter: EntityId,
     /// With what.
     pub weapon: WeaponId,
     /// What the stretch is made of.
     pub surface: Surface,
+    /// The name of the surface's material, which is empty if it has none.
+    pub material: &'a str,
     /// Where the shot goes in.
     pub entry: Position,
     /// Out of the surface there, at unit length.
@@ -83,10 +85,15 @@ impl Pellet {
         };
         let mut is_first = true;
         loop {
+            let surface = layer.map_or(hit.surface, |it| it.surface);
             let mut wall = Wall {
                 shooter: self.shooter,
                 weapon: self.weapon,
-                surface: layer.map_or(hit.surface, |it| it.surface),
+                surface,
+                material: level
+                    .materials()
+                    .get(usize::from(surface.material))
+                    .map_or("", String::as_str),
                 entry: onward.point,
                 normal: layer.filter(|_| !is_first).map_or(hit.normal, |it| it.entry_normal),
                 direction,

@@ -24,7 +24,7 @@ pub struct Animation {
     /// A slot is given a new clip only while `mix` hides it, so `mix` never jumps, and a picture
     /// between any two snapshots is close to the poses that there really were.
     clips: [ClipId; 2],
-    /// The share of the second clip.
+    /// From 0, the first clip, to 1.
     #[field(range = 0.0..=1.0, step = MIX_STEP, interpolate)]
     mix: f32,
     /// How far through its loop the clip is: a whole turn is the whole clip. Two clips that are
@@ -72,6 +72,8 @@ impl Animation {
     pub(super) fn blend(&self) -> (ClipId, Option<(ClipId, f32)>) {
         let [first, second] = self.clips;
         let is_fading = self.mix > 0.0 && self.mix < 1.0 && first != second;
-        if is_fading { (first, Some((second, self.mix))) } else { (self.clip(), None) }
+        // Eased, so that a slot's old clip hardly shows before the snapshot that has its new one.
+        let share = self.mix * self.mix * (3.0 - 2.0 * self.mix);
+        if is_fading { (first, Some((second, share))) } else { (self.clip(), None) }
     }
 }

@@ -44,7 +44,7 @@ pub trait Hooks: Send + Sync + 'static {
     fn hit(&self, state: &State, hit: &mut Hit<'_>) {}
 
     /// A shot has met the level. Let it through, or deflect it. The shooter's client asks this too.
-    fn wall(&self, state: &State, wall: &mut Wall) {}
+    fn wall(&self, state: &State, wall: &mut Wall<'_>) {}
 
     /// Something is about to be hurt, by any cause. Change the amount: at 0 nothing follows.
     fn before_damage(&self, state: &State, damage: &mut Damage) {}

@@ -2,6 +2,7 @@ use super::parts::Header;
 use super::{Controls, Entity, Transform};
 use crate::bodies::{Body, Collider, Vehicle};
 use crate::combat::{Arms, Hitboxes, humanoid};
+use crate::math::Vec3;
 use crate::motion::Character;
 use crate::schema::{Fields, Layout};
 
@@ -16,6 +17,7 @@ pub struct KindSpec {
     pub(crate) limit: usize,
     pub(crate) poser: Option<Poser>,
     pub(crate) hitbox_reach: f32,
+    pub(crate) eye_offset: Option<fn(Entity<'_>) -> Vec3>,
 }
 
 impl KindSpec {
@@ -27,7 +29,13 @@ impl KindSpec {
     pub fn new(name: &str) -> Self {
         let mut layout = Layout::new(name);
         layout.add::<Header>();
-        Self { layout, limit: Self::DEFAULT_LIMIT, poser: None, hitbox_reach: 0.0 }
+        Self {
+            layout,
+            limit: Self::DEFAULT_LIMIT,
+            poser: None,
+            hitbox_reach: 0.0,
+            eye_offset: None,
+        }
     }
 
     /// A kind that walks, carries weapons and has human hitboxes. It has a [`Transform`],
@@ -82,6 +90,13 @@ impl KindSpec {
     ) -> Self {
         self.poser = Some(Box::new(pose));
         self.hitbox_reach = reach;
+        self
+    }
+
+    /// Moves a character's [eye](super::State::eye) from its usual place, as a lean does. The offset
+    /// is in the entity's own frame, and should keep the eye inside the capsule, and so out of walls.
+    pub fn eye_offset(mut self, offset: fn(Entity<'_>) -> Vec3) -> Self {
+        self.eye_offset = Some(offset);
         self
     }
 

@@ -107,10 +107,11 @@ impl State {
 
     /// Where a character looks and fires from.
     pub fn eye(&self, id: EntityId) -> Option<Position> {
-        let character = self.get::<Character>(id)?;
-        let pose = self.pose(id)?;
+        let entity = self.entity(id)?;
+        let (character, pose) = (entity.get::<Character>()?, self.pose_of(entity)?);
         let height = self.rules.profile(&character).eye_height(character.crouch);
-        Some(pose.position + pose.rotation * (Vec3::Y * height))
+        let offset = entity.spec.eye_offset.map_or(Vec3::ZERO, |offset| offset(entity));
+        Some(pose.position + pose.rotation * (Vec3::Y * height + offset))
     }
 
     #[inline]

@@ -36,6 +36,13 @@ impl Stance {
     }
 }
 
+/// A ray that went through a wall found its target in cover on purpose, and not by lag.
+fn is_through_wall(impact: &Impact, state: &State, level: &Level) -> bool {
+    let weapon = state.rules().settings().weapons.get(impact.weapon);
+    weapon.is_some_and(|weapon| weapon.projectile.is_none())
+        && level.cast_ray(impact.origin, impact.point - impact.origin, Layers::SHOTS).is_some()
+}
+
 #[derive(Default)]
 pub(crate) struct CoverLog {
     /// Newest first.
@@ -53,6 +60,9 @@ impl CoverLog {
                 continue;
             };
             self.hits += 1;
+            if is_through_wall(&impact, state, level) {
+                continue;
+            }
             let ticks = path
                 .iter()
                 .take_while(|stance| stance.is_hidden(impact.origin, state, level))

@@ -1,0 +1,22 @@
+//! The program, run as a user runs it.
+
+use std::process::Command;
+
+/// What it printed, as a result or as an error.
+fn tactical(flags: &str) -> Result<String, String> {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_tactical")).args(flags.split(' ')).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+#[test]
+fn game_has_its_own_defaults_and_takes_the_match_flags() {
+    let summary = tactical("--seconds 1 --json").unwrap();
+    for part in [r#""scene":"tactical""#, r#""players":10"#, r#""ticks":128"#] {
+        assert!(summary.contains(part), "{summary}");
+    }
+    assert!(tactical("--seconds 1 --tick-rate 30 --json").unwrap().contains(r#""ticks":30"#));
+    assert!(tactical("verify --seconds 1 --players 3").unwrap().starts_with("All 128 ticks"));
+    assert!(tactical("--weapon bow").unwrap_err().contains("are pistol, rifle, shotgun"));
+}
