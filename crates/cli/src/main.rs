@@ -1,5 +1,6 @@
 //! The `fairshot` command.
 
+mod bake;
 mod level;
 mod trajectory;
 
@@ -22,6 +23,8 @@ enum Command {
     Game(GameCommand),
     /// Describe a level, and warn of what it skips
     Level(level::Args),
+    /// Write a level as one file that loads without rebuilding
+    Bake(bake::Args),
     /// Print a projectile's time, height, drift and speed at each range, as CSV
     Trajectory(trajectory::Args),
 }
@@ -30,6 +33,7 @@ fn main() -> ExitCode {
     fairshot_cli::exit_code(match Cli::parse().command {
         Command::Game(command) => command.run(fairshot_lab::Standard),
         Command::Level(args) => level::run(&args),
+        Command::Bake(args) => bake::run(&args),
         Command::Trajectory(args) => trajectory::run(&args),
     })
 }

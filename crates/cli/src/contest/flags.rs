@@ -15,7 +15,7 @@ pub struct MatchFlags {
     /// A built-in scene or a scene file [default: the game's]
     #[arg(long, value_name = "NAME|FILE", long_help = scene_help())]
     scene: Option<PathBuf>,
-    /// A level (.map, .gltf or .glb) in place of the scene's
+    /// A level (.map, .gltf, .glb, .toml or baked) in place of the scene's
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Bots, from 1 to 128 [default: the scene's]

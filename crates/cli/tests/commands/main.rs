@@ -1,5 +1,6 @@
 //! The `fairshot` command, run as a user runs it.
 
+mod bake;
 mod match_command;
 mod trajectory;
 

@@ -14,6 +14,7 @@
 //! world, and a floor kilometres wide is as precise as a step.
 
 mod assembly;
+mod bytes;
 mod convex;
 mod cuboid;
 mod heightfield;
@@ -34,11 +35,13 @@ mod surface;
 mod tests;
 mod tolerance;
 mod tree;
+mod trees;
 mod triangle;
 mod vec3d;
 mod vicinity;
 
 pub(crate) use assembly::{Instance, Parts, Placement};
+pub(crate) use bytes::{Read, Sink, Source};
 pub(crate) use heightfield::{Ground, HOLE, Heightfield};
 pub(crate) use hitbox::{sweep_box, sweep_capsule};
 pub(crate) use hull::{Hull, HullError};
@@ -50,5 +53,6 @@ pub(crate) use shape::{Contact, Overlap, Sweep};
 pub(crate) use spans::{Boundary, MOST_NESTED, Span, Spans};
 pub(crate) use static_geometry::StaticGeometry;
 pub use surface::{Layers, Surface};
+pub(crate) use trees::Trees;
 pub(crate) use triangle::sweep_triangle;
 pub(crate) use vicinity::Vicinity;

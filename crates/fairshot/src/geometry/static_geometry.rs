@@ -263,6 +263,10 @@ impl StaticGeometry {
         &self.tree
     }
 
+    pub(super) fn tree_of_parts(&self) -> &Tree {
+        &self.assembly.tree
+    }
+
     /// Every layer of the stored primitives.
     pub(super) fn layers(&self) -> Layers {
         self.layers

@@ -44,6 +44,15 @@ impl Draft {
         Ok(id)
     }
 
+    /// The names of its materials, by id.
+    pub(super) fn material_names(&self) -> Vec<String> {
+        names_by_id(self.materials.clone())
+    }
+
+    pub(super) fn has_more_than_solids(&self) -> bool {
+        !(self.volumes.is_empty() && self.spawns.is_empty() && self.movers.is_empty())
+    }
+
     pub(super) fn add_hull(
         &mut self,
         anchor: Position,
@@ -148,7 +157,7 @@ impl Draft {
     }
 }
 
-fn check_reach(anchor: Position, hull: &Hull) -> Result<(), String> {
+pub(super) fn check_reach(anchor: Position, hull: &Hull) -> Result<(), String> {
     hull.vertices()
         .try_for_each(|vertex| limits::within_reach((anchor + vertex).metres()).map(drop))
 }

@@ -12,7 +12,6 @@ pub struct LevelError {
 /// Where in a level's source something is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Place {
-    #[cfg(feature = "map")]
     Line(u32),
     /// A part of a glTF document, or a call to the builder.
     Item(String),
@@ -23,7 +22,6 @@ impl LevelError {
         Self { file: None, place: None, cause: cause.into() }
     }
 
-    #[cfg(any(feature = "gltf", feature = "map"))]
     pub(super) fn in_file(self, file: &std::path::Path) -> Self {
         Self { file: Some(file.to_owned()), ..self }
     }
@@ -38,7 +36,6 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            #[cfg(feature = "map")]
             Self::Line(line) => write!(out, "line {line}"),
             Self::Item(item) => out.write_str(item),
         }
@@ -75,6 +72,14 @@ impl Warnings {
         match self.0.iter_mut().find(|warning| warning.cause == cause) {
             Some(warning) => warning.repeats += 1,
             None => self.0.push(Warning { cause, first: place.clone(), repeats: 0 }),
+        }
+    }
+
+    /// Takes in the warnings of a file that is named at `place`.
+    pub(super) fn absorb(&mut self, other: Self, place: &Place) {
+        for Warning { cause, first, repeats } in other.0 {
+            let place = Place::Item(format!("{place}, in that file: {first}"));
+            (0..=repeats).for_each(|_| self.add(&place, cause));
         }
     }
 

@@ -6,7 +6,6 @@ use crate::math::Position;
 /// to the other would be coarser than a character's skin.
 pub(super) const REACH: f64 = 16_384.0;
 /// A level file with its external buffers. A GLB's textures count, hence the room.
-#[cfg(any(feature = "gltf", feature = "map"))]
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
 /// Hulls and triangles together, which take about a gigabyte while the tree is built.
 pub(super) const PRIMITIVES: usize = 4_000_000;

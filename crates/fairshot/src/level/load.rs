@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::draft::{BlockedPlace, Draft};
-use super::{Level, LevelError, limits};
+use super::{Level, LevelError, baked, description, limits};
 
 /// Makes Quake's 56-unit player as tall as the default character.
 const DEFAULT_MAP_UNITS_PER_METRE: f64 = 32.0;
@@ -21,7 +21,8 @@ pub struct LevelLoader {
 }
 
 impl Level {
-    /// Loads a `.map`, `.gltf` or `.glb` file, going by its extension in any letter case.
+    /// Loads a `.map`, `.gltf`, `.glb` or `.toml` file, going by its extension in any letter case,
+    /// or a [baked](Self::bake) level of any name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
         Self::loader().load(path)
     }
@@ -75,17 +76,13 @@ impl LevelLoader {
         if bytes.len() as u64 > limits::FILE_BYTES {
             return Err(LevelError::new(too_large().to_string()));
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        if bytes.trim_ascii().is_empty() {
-            return Err(LevelError::new("the file is empty"));
+        let extension = extension_of(name);
+        if bytes.starts_with(baked::MAGIC) || (extension == baked::EXTENSION && !bytes.is_empty()) {
+            return baked::open(bytes);
         }
-        let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-        let draft: Result<Draft, LevelError> = match (extension.to_str(), folder) {
-            #[cfg(feature = "map")]
-            (Some("map"), _) => super::map::import(bytes, scale),
-            #[cfg(feature = "gltf")]
-            (Some("gltf" | "glb"), folder) => super::gltf::import(bytes, folder),
-            _ => Err(LevelError::new(UNKNOWN_FORMAT)),
+        let draft = match extension.as_str() {
+            "toml" => description::import(text_of(bytes)?, folder, self),
+            _ => self.import_solids(name, bytes, folder),
         };
         let level = draft?.finish(BlockedPlace::Skip)?;
         if level.solids().next().is_none() {
@@ -93,13 +90,52 @@ impl LevelLoader {
         }
         Ok(level)
     }
+
+    /// Imports a `.map` or a glTF.
+    pub(super) fn import_solids(
+        &self,
+        name: &Path,
+        bytes: &[u8],
+        folder: Option<&Path>,
+    ) -> Result<Draft, LevelError> {
+        match (extension_of(name).as_str(), text_of(bytes)?, folder) {
+            #[cfg(feature = "map")]
+            ("map", bytes, _) => super::map::import(bytes, self.map_units_per_metre),
+            #[cfg(feature = "gltf")]
+            ("gltf" | "glb", bytes, folder) => super::gltf::import(bytes, folder),
+            ("toml" | baked::EXTENSION, ..) => {
+                Err(LevelError::new("only a .map, .gltf or .glb can be part of another level"))
+            }
+            ("png" | "raw" | "r16", ..) => Err(LevelError::new(
+                "a height map has no size of its own; name it in a .toml level, as in \
+                 [[terrain]] heights = \"island.png\", size = [4096, 300, 4096]",
+            )),
+            _ => Err(LevelError::new(UNKNOWN_FORMAT)),
+        }
+    }
 }
 
 const UNKNOWN_FORMAT: &str = if cfg!(all(feature = "map", feature = "gltf")) {
-    "unsupported format; a level's name must end in .map, .gltf or .glb"
+    "unsupported format; a level's name must end in .map, .gltf or .glb, or in .toml for terrain, \
+     unless it is baked"
 } else {
     "unsupported format; .map needs the cargo feature `map`, and .gltf and .glb need `gltf`"
 };
+
+/// In lower case.
+pub(super) fn extension_of(name: &Path) -> String {
+    name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Without a byte-order mark.
+fn text_of(bytes: &[u8]) -> Result<&[u8], LevelError> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if bytes.trim_ascii().is_empty() {
+        Err(LevelError::new("the file is empty"))
+    } else {
+        Ok(bytes)
+    }
+}
 
 /// Reads a regular file. A pipe or a device could block, or never end.
 pub(crate) fn read_file(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
@@ -110,7 +146,7 @@ pub(crate) fn read_file(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     if metadata.len() > most_bytes {
         return Err(too_large());
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
     fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -18,15 +18,17 @@
 //! ```
 
 mod arena;
+mod baked;
 mod builder;
 mod crossings;
+mod description;
 mod draft;
 mod error;
-mod fingerprint;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
+#[cfg(feature = "png")]
+mod image;
 mod limits;
-#[cfg(any(feature = "gltf", feature = "map"))]
 mod load;
 #[cfg(feature = "map")]
 mod map;
@@ -45,7 +47,6 @@ pub use self::builder::{LevelBuilder, Prefab};
 pub use self::crossings::Crossing;
 pub use self::error::LevelError;
 pub(crate) use self::limits::MOVERS as MAX_MOVERS;
-#[cfg(any(feature = "gltf", feature = "map"))]
 pub use self::load::LevelLoader;
 pub use self::mover::{Cue, Mover, Route};
 pub use self::solid::Solid;

@@ -35,6 +35,19 @@ impl Terrain {
         Ok(Self(Ground { cells, size, heights, paint: Vec::new(), surfaces: Vec::new() }))
     }
 
+    /// Terrain from a raw file of little-endian 16-bit heights, as Unity, Unreal, Gaea and World
+    /// Machine write. With no `columns` it must be square. `size` is as for [`new`](Self::new).
+    pub fn from_raw(bytes: &[u8], columns: Option<usize>, size: Vec3) -> Result<Self, LevelError> {
+        let (length, side) = (bytes.len(), (bytes.len() / 2).isqrt());
+        if !length.is_multiple_of(2) || (columns.is_none() && 2 * side * side != length) {
+            let shape = if columns.is_none() { "a square; give its `columns`" } else { "rows" };
+            return Err(LevelError::new(format!(
+                "its {length} bytes are not 16-bit heights that make {shape}"
+            )));
+        }
+        Self::new(columns.unwrap_or(side), little_endian(bytes), size)
+    }
+
     /// Its cells along x and along z: one fewer than its samples.
     pub fn cells(&self) -> [usize; 2] {
         self.0.cells.map(|cells| cells as usize)
@@ -64,6 +77,10 @@ impl std::fmt::Debug for Terrain {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.debug_struct("Terrain").field("cells", &self.cells()).finish_non_exhaustive()
     }
+}
+
+pub(super) fn little_endian(bytes: &[u8]) -> Vec<u16> {
+    bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()
 }
 
 fn number_of(surface: Surface, known: &mut Vec<Surface>) -> Result<u8, LevelError> {

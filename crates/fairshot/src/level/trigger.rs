@@ -54,7 +54,7 @@ const BATCH: usize = u64::BITS as usize;
 /// tree or a grid, it gives them in their own order and once each, with nothing to sort.
 #[derive(Default)]
 pub(crate) struct Triggers {
-    volumes: Vec<Volume>,
+    pub(super) volumes: Vec<Volume>,
     batches: Vec<Batch>,
     corner: Position,
     /// For each axis, a slab is two to this power of grid steps wide.

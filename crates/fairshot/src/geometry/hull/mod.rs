@@ -1,5 +1,6 @@
 //! Convex polyhedra, and how they are made from planes or points.
 
+mod baked;
 mod carve;
 mod wrap;
 

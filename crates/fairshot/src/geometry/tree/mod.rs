@@ -1,5 +1,6 @@
 //! A static tree of boxes, eight to a node, with one item in each leaf.
 
+mod baked;
 mod build;
 mod lanes;
 mod node;

@@ -63,6 +63,11 @@ impl Node {
         self.children[lane]
     }
 
+    /// The lanes in use come first. The root is nobody's child, so its index marks the others.
+    pub fn children(&self) -> impl Iterator<Item = Child> {
+        self.children.into_iter().take_while(|child| child.0 != Child::ROOT.0)
+    }
+
     #[inline]
     pub fn leaves(&self) -> Lanes {
         self.leaves
