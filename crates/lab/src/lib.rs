@@ -7,8 +7,10 @@
 mod bots;
 mod contest;
 mod error;
+mod files;
 mod game;
 mod link;
+mod link_trace;
 mod measures;
 mod navigation;
 mod scene;
@@ -19,6 +21,7 @@ pub use contest::{Match, MatchSettings, Venue};
 pub use error::LabError;
 pub use game::{Game, Standard};
 pub use link::Link;
+pub use link_trace::LinkTrace;
 pub use measures::*;
 pub use scene::Scene;
 pub use session::{Happening, Participant, Session};

@@ -9,6 +9,7 @@ use fairshot::world::{Controls, PlayerId, Rules};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use crate::LinkTrace;
 use crate::link::{Link, Pipe};
 
 /// How far a frame's length strays from the mean, as a share of it. It keeps frames between ticks.
@@ -36,6 +37,10 @@ pub struct Participant {
     pub controls: Controls,
     /// Its link, which may be changed at any time.
     pub link: Link,
+    /// A trace that is played on top of its link, and how far into that the session starts.
+    pub trace: Option<(Arc<LinkTrace>, f64)>,
+    /// How fast its clock runs beside the server's. The default is 1.
+    pub clock_rate: f64,
     /// Its mean frames a second. The default is 90.
     pub frame_rate: f64,
     /// What its client has reported, until someone clears this.
@@ -45,12 +50,35 @@ pub struct Participant {
     pub(crate) uplink: Pipe,
     pub(crate) downlink: Pipe,
     next_frame: Duration,
+    /// The time of its last frame, on the session's clock and on its own.
+    last_frame: [Duration; 2],
 }
 
 impl Participant {
     /// The bytes that the server has sent it so far, lost ones too.
     pub fn bytes_received(&self) -> u64 {
         self.downlink.bytes
+    }
+
+    /// Puts off its next frame, as a hitch or a hidden tab does. Packets wait for it.
+    pub fn suspend(&mut self, seconds: f64) {
+        self.next_frame += Duration::try_from_secs_f64(seconds).unwrap_or_default();
+    }
+
+    /// Its link as it is at a time, with its trace.
+    pub fn link_at(&self, now: Duration) -> Link {
+        let on_top = |(trace, start): &(Arc<LinkTrace>, f64)| {
+            trace.on_top_of(self.link, start + now.as_secs_f64())
+        };
+        self.trace.as_ref().map_or(self.link, on_top)
+    }
+
+    /// Moves its own clock on to a frame at `now`.
+    fn begin_frame(&mut self, now: Duration) -> Duration {
+        let [last, own] = self.last_frame;
+        let elapsed = Duration::try_from_secs_f64((now - last).as_secs_f64() * self.clock_rate);
+        self.last_frame = [now, own + elapsed.unwrap_or_default()];
+        self.last_frame[1]
     }
 }
 
@@ -95,6 +123,9 @@ impl Session {
             client: Client::new(self.level.clone(), self.server.state().rules(), settings),
             controls: Controls::default(),
             link,
+            trace: None,
+            clock_rate: 1.0,
+            last_frame: [self.now; 2],
             frame_rate: 90.0,
             notices: Vec::new(),
             desyncs: 0,
@@ -161,20 +192,21 @@ impl Session {
 
         while let Some((player, packet)) = self.server.poll_packet() {
             if let Some(receiver) = self.participants.iter_mut().rfind(|it| it.player == player) {
-                receiver.downlink.send(&receiver.link, self.now, packet);
+                receiver.downlink.send(&receiver.link_at(self.now), self.now, packet);
             }
         }
     }
 
     fn run_frame(&mut self, index: usize) {
+        let own_time = self.participants[index].begin_frame(self.now);
         let Participant { client, controls, downlink, notices, desyncs, .. } =
             &mut self.participants[index];
         while let Some((_, packet)) = downlink.receive(self.now) {
-            let outcome = client.handle_packet(self.now, &packet);
+            let outcome = client.handle_packet(own_time, &packet);
             *desyncs += u64::from(outcome.is_err_and(|error| error != PacketError::MissingBase));
         }
         let started = Instant::now();
-        client.update(self.now, controls);
+        client.update(own_time, controls);
         self.cost = started.elapsed();
         notices.extend(std::iter::from_fn(|| client.poll_notice()));
         self.drawing = Some(index);
@@ -186,9 +218,10 @@ impl Session {
         else {
             return;
         };
-        let Participant { client, link, uplink, notices, frame_rate, next_frame, .. } = participant;
+        let (link, [_, own_time]) = (&participant.link_at(self.now), participant.last_frame);
+        let Participant { client, uplink, notices, frame_rate, next_frame, .. } = participant;
         notices.extend(std::iter::from_fn(|| client.poll_notice()));
-        if let Some(packet) = client.poll_packet(self.now) {
+        if let Some(packet) = client.poll_packet(own_time) {
             uplink.send(link, self.now, packet);
         }
         let unevenness = self.random.random_range(-FRAME_UNEVENNESS..=FRAME_UNEVENNESS);

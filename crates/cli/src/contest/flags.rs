@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use fairshot::server::Rewind;
 use fairshot::weapons::{HitMode, WeaponTable};
-use fairshot_lab::{Link, MatchSettings, Scene};
+use fairshot_lab::{Link, LinkTrace, MatchSettings, Scene};
 
 use super::outputs::Named;
 
@@ -42,6 +42,9 @@ pub struct MatchFlags {
     /// Packets that arrive twice, each way
     #[arg(long, value_name = "PERCENT")]
     duplication: Option<f64>,
+    /// A recorded link, as CSV of time_s, rtt_ms and drop_rate. It loops, and the other link flags add to it
+    #[arg(long = "link", value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// The one weapon that everyone carries: rifle, shotgun, sniper, rocket, grenade, bow, crossbow or shell
     #[arg(long, value_name = "NAME")]
     weapon: Option<String>,
@@ -89,6 +92,7 @@ impl MatchFlags {
         (settings.seed, settings.tick_rate) =
             (self.seed, self.tick_rate.unwrap_or(settings.tick_rate));
         settings.link = self.link();
+        settings.trace = self.trace.as_ref().map(LinkTrace::load).transpose()?.map(Into::into);
         settings.weapon.clone_from(&self.weapon);
         if let Some(path) = &self.weapons {
             settings.weapons = WeaponTable::load(path)?;
@@ -104,9 +108,10 @@ impl MatchFlags {
     }
 
     /// The flags that may name a file to read.
-    pub(super) fn files(&self) -> [Named<'_>; 3] {
+    pub(super) fn files(&self) -> [Named<'_>; 4] {
         [
             ("--scene", self.scene.as_deref()),
+            ("--link", self.trace.as_deref()),
             ("--map", self.map.as_deref()),
             ("--weapons", self.weapons.as_deref()),
         ]
@@ -118,7 +123,7 @@ impl MatchFlags {
         let given = [self.rtt, self.jitter, self.loss, self.duplication];
         let mut link = Link::default();
         [link.rtt_ms, link.jitter_ms, link.loss_percent, link.duplication_percent] = match given {
-            [None, None, None, None] => [150.0, 20.0, 5.0, 1.0],
+            [None, None, None, None] if self.trace.is_none() => [150.0, 20.0, 5.0, 1.0],
             _ => given.map(Option::unwrap_or_default),
         };
         link

@@ -11,7 +11,11 @@ pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     }
     write_corrections(out, &summary.corrections)?;
 
-    let Summary { bandwidth, timing, .. } = summary;
+    let Summary { bandwidth, timing, outages, .. } = summary;
+    if outages.ended > 0 {
+        let (count, slowest) = (outages.ended, outages.slowest_recovery_s);
+        writeln!(out, "  {count} outages ended; control was back within {slowest:.2} s")?;
+    }
     writeln!(out, "\nCost")?;
     writeln!(
         out,
@@ -44,9 +48,10 @@ fn write_setup(out: &mut impl Write, setup: &Setup) -> io::Result<()> {
         out,
         "{scene}{on_map}: {players} {bots} for {seconds} s at {tick_rate} Hz, rewind {rewind}"
     )?;
+    let trace = setup.trace.as_ref().map(|name| format!("{name}, plus ")).unwrap_or_default();
     writeln!(
         out,
-        "Link: {} ms round trip, ±{} ms jitter, {}% loss",
+        "Link: {trace}{} ms round trip, ±{} ms jitter, {}% loss",
         link.rtt_ms, link.jitter_ms, link.loss_percent
     )
 }

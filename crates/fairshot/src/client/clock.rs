@@ -16,6 +16,13 @@ const SAMPLES: usize = 64;
 /// then costs one late packet, and not seconds of extra lag.
 const OUTLIERS: f64 = 0.05;
 
+/// The newest measurements, three quarters of a second's, whose best is the link's present delay.
+/// A queue that stalls drains again within that, so only a lasting change moves a clock far.
+const RECENT: usize = 24;
+
+/// Seconds that a clock may allow beyond that best and the usual jitter.
+const BURST: f64 = 0.03;
+
 /// Seconds over which a clock closes the gap to where it should be, and the most that it speeds
 /// up or slows down to do so.
 const SETTLING_TIME: f64 = 0.3;
@@ -44,6 +51,7 @@ pub(super) struct Frame {
 /// Follows the server's clock, as an offset from the local one.
 #[derive(Default)]
 struct Follower {
+    /// Each is higher the longer its packet took.
     samples: VecDeque<f64>,
     sorted: Vec<f64>,
     offset: Option<f64>,
@@ -63,6 +71,14 @@ impl Follower {
     fn quantile(&self, share: f64) -> Option<f64> {
         let last = self.sorted.len().checked_sub(1)?;
         Some(self.sorted[(share * last as f64).round() as usize])
+    }
+
+    /// What to allow for: nearly the worst measurement, unless that is from a spike.
+    fn allowance(&self) -> Option<f64> {
+        let jitter = 4.0 * (self.quantile(0.25)? - self.quantile(0.0)?);
+        let best = self.samples.iter().rev().take(RECENT).copied().min_by(f64::total_cmp)?;
+        let ceiling = best + jitter + BURST;
+        Some(self.quantile(1.0 - OUTLIERS)?.clamp(f64::MIN, ceiling))
     }
 
     fn follow(&mut self, target: f64, elapsed: f64) -> f64 {
@@ -88,6 +104,8 @@ pub(super) struct Clock {
     view: Follower,
     last_frame: Option<f64>,
     frame_seconds: f64,
+    /// Whether a snapshot has come since the last frame, after a hitch.
+    has_waited: bool,
 }
 
 impl Clock {
@@ -100,6 +118,7 @@ impl Clock {
             view: Follower::default(),
             last_frame: None,
             frame_seconds: SEND_INTERVAL,
+            has_waited: false,
         }
     }
 
@@ -107,7 +126,12 @@ impl Clock {
     /// taken. So there is no feedback loop to oscillate.
     pub fn note_snapshot(&mut self, tick: Tick, deadline: Option<Stamp>, now: f64) {
         let server_time = f64::from(tick - *self.epoch.get_or_insert(tick)) * self.tick_seconds;
-        self.view.sample(server_time - now);
+        // Snapshots that waited out a hitch say nothing of the link, apart from the last.
+        let has_hitched = self.last_frame.is_some_and(|last| now - last > LONGEST_FRAME);
+        if std::mem::replace(&mut self.has_waited, has_hitched) {
+            self.view.samples.pop_back();
+        }
+        self.view.sample(now - server_time);
         if let Some(deadline) = deadline {
             self.present.sample(server_time - (now - Stamp::at(now).since(deadline)));
         }
@@ -118,7 +142,7 @@ impl Clock {
         let last = self.last_frame.unwrap_or(now);
         let now = if now > last { now } else { last };
         let elapsed = now - last;
-        self.last_frame = Some(now);
+        (self.last_frame, self.has_waited) = (Some(now), false);
         self.frame_seconds +=
             (elapsed.clamp(SEND_INTERVAL, LONGEST_FRAME) - self.frame_seconds) * 0.1;
 
@@ -126,9 +150,9 @@ impl Clock {
         // should still be in time if that packet is lost and the next one carries it.
         let margin = 2.25 * self.frame_seconds - self.tick_seconds;
         let (epoch, uplink, downlink) =
-            (self.epoch?, self.present.quantile(1.0 - OUTLIERS)?, self.view.quantile(OUTLIERS)?);
+            (self.epoch?, self.present.allowance()?, self.view.allowance()?);
         let present = now + self.present.follow(uplink + margin, elapsed);
-        let view = now + self.view.follow(downlink - self.view_margin, elapsed);
+        let view = now + self.view.follow(-downlink - self.view_margin, elapsed);
         let moment = |seconds: f64| {
             Moment::from(epoch).shifted((seconds / self.tick_seconds * Moment::PARTS as f64) as i64)
         };
@@ -137,6 +161,6 @@ impl Clock {
 
     /// How long a typical snapshot waits before it is drawn, in seconds.
     pub fn interpolation_delay(&self) -> f64 {
-        self.view.quantile(0.5).zip(self.view.offset).map_or(0.0, |(typical, view)| typical - view)
+        self.view.quantile(0.5).zip(self.view.offset).map_or(0.0, |(typical, view)| -typical - view)
     }
 }

@@ -199,6 +199,12 @@ impl Client {
         self.own_rounds.drawn().chain(self.observed_rounds.drawn())
     }
 
+    /// Whether the server has been silent for so long that prediction has stopped, and the player
+    /// stands still: the moment to show a broken link.
+    pub fn is_stalled(&self) -> bool {
+        self.outbox.newest.is_none_or(|newest| newest - self.prediction.tick() > 0)
+    }
+
     /// The newest predicted state, as it is before any smoothing.
     pub fn predicted(&self) -> &State {
         &self.prediction.states.current

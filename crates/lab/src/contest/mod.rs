@@ -15,7 +15,7 @@ pub use setup::MatchSettings;
 pub use venue::Venue;
 
 use crate::bots::Bot;
-use crate::measures::{CorrectionLog, CoverLog, ShotLog};
+use crate::measures::{CorrectionLog, CoverLog, OutageLog, ShotLog};
 use crate::{
     Bandwidth, Happening, LabError, Participant, Percentiles, Samples, Session, Setup, Summary,
     Timing,
@@ -52,6 +52,7 @@ pub struct Match {
     shots: ShotLog,
     corrections: CorrectionLog,
     cover: CoverLog,
+    outages: OutageLog,
     samples: Samples,
     late_while_warming_up: u64,
     /// When a projectile was last in the air, or 0.
@@ -69,6 +70,8 @@ impl Match {
         let mut bots = Vec::new();
         while let Some(participant) = session.join(settings.link, venue.client.clone()) {
             participant.frame_rate = FRAME_RATES[bots.len() % FRAME_RATES.len()];
+            let place = bots.len() as f64 / venue.setup.players as f64;
+            participant.trace = settings.trace.clone().map(|it| (it.clone(), place * it.seconds()));
             bots.push(venue.bot(bots.len(), random.random()));
         }
         let (shots, corrections, cover, samples, late_while_warming_up, last_airborne) =
@@ -83,6 +86,7 @@ impl Match {
             samples,
             late_while_warming_up,
             last_airborne,
+            outages: OutageLog::default(),
             fastest_crate: 0.0,
         })
     }
@@ -134,6 +138,7 @@ impl Match {
                 .filter(|it| it.client.view().viewpoint(it.player).is_none())
                 .count(),
             late_inputs: self.late_inputs() - self.late_while_warming_up,
+            outages: self.outages.summary,
             deepest_in_wall_m: self.cover.deepest_in_wall,
             fastest_crate_m_s: self.fastest_crate,
             shots: self.shots.total(),
@@ -203,6 +208,7 @@ impl Match {
     fn watch_tick(&mut self) {
         let server = &self.session.server;
         self.samples.server_tick_us.push(self.session.cost.as_secs_f32() * 1e6);
+        self.outages.watch_tick(&self.session);
         self.shots.watch_tick(server.state(), server.events());
         self.cover.watch_tick(server.state(), server.events(), self.session.level());
         if server.state().of_kind(Kind::PROJECTILE).next().is_some() {

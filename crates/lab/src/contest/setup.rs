@@ -14,7 +14,7 @@ use fairshot::world::{Hooks, MAX_PLAYERS, Rules, Settings, State};
 
 use crate::bots::Ground;
 use crate::error::{LabError, within};
-use crate::{Game, Link, Scene, Setup, Standard};
+use crate::{Game, Link, LinkTrace, Scene, Setup, Standard};
 
 /// A game and a scene, and what to change about them.
 #[derive(Clone)]
@@ -35,6 +35,8 @@ pub struct MatchSettings {
     pub tick_rate: u32,
     /// Every client's link. The default is perfect.
     pub link: Link,
+    /// A trace to play on top of the link. Each client starts at another place in it.
+    pub trace: Option<Arc<LinkTrace>>,
     /// The weapons that there are. The default is the game's.
     pub weapons: WeaponTable,
     /// The one weapon that everyone carries, in place of the scene's.
@@ -81,6 +83,7 @@ impl MatchSettings {
             seed: 1,
             tick_rate,
             link: Link::default(),
+            trace: None,
             weapons,
             weapon: None,
             rewind: Rewind::Exact,
@@ -103,6 +106,7 @@ impl MatchSettings {
             seed: self.seed,
             tick_rate: self.tick_rate,
             link: self.link,
+            trace: self.trace.as_ref().map(|trace| trace.name().to_owned()),
             rewind: format!("{:?}", self.rewind).to_lowercase(),
             hit_mode: self.hit_mode.map(|mode| mode.to_string()),
             predict: if self.predict_neighbours { "all" } else { "self" }.to_owned(),

@@ -2,17 +2,19 @@
 
 mod corrections;
 mod cover;
+mod outages;
 mod shooter;
 mod shots;
 mod summary;
 
 pub(crate) use corrections::CorrectionLog;
 pub(crate) use cover::CoverLog;
+pub(crate) use outages::OutageLog;
 pub use shooter::ShooterLog;
 pub(crate) use shots::ShotLog;
 pub use summary::{
-    Bandwidth, Corrections, Cover, Hits, LagBand, Percentiles, Samples, Setup, Shots, Summary,
-    Timing,
+    Bandwidth, Corrections, Cover, Hits, LagBand, Outages, Percentiles, Samples, Setup, Shots,
+    Summary, Timing,
 };
 
 /// The value that a `share` of `sorted` is at or below, or 0 if there are none.

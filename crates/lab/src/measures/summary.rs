@@ -23,6 +23,8 @@ pub struct Summary {
     pub never_played: usize,
     /// Inputs that missed their tick, after the first two seconds.
     pub late_inputs: u64,
+    /// What happened when links lost everything.
+    pub outages: Outages,
     /// The deepest that a character ever was in the level, in metres.
     pub deepest_in_wall_m: f32,
     /// The fastest that a crate ever went, in metres a second.
@@ -70,6 +72,8 @@ pub struct Setup {
     pub tick_rate: u32,
     /// Every client's link.
     pub link: Link,
+    /// The trace that was played on top of the link.
+    pub trace: Option<String>,
     /// `exact`, `estimate` or `off`.
     pub rewind: String,
     /// The hit mode that overrode the weapons' own.
@@ -218,4 +222,15 @@ pub struct Samples {
     pub rollback_us: Vec<f32>,
     /// For each hit on a character in cover, how long it had been there.
     pub in_cover_ms: Vec<f32>,
+}
+
+/// Times when a client's link lost every packet.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Outages {
+    /// How many ended during the match.
+    pub ended: u64,
+    /// The longest from a link's return until that player's inputs were on time, and their client
+    /// was predicting.
+    pub slowest_recovery_s: f64,
 }

@@ -4,7 +4,6 @@ mod props;
 mod values;
 mod yard;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use fairshot::level::Level;
@@ -15,6 +14,7 @@ use values::{Choice, Count, Number, Triple};
 use yard::Yard;
 
 use crate::bots::Behaviour;
+use crate::files::{check_size, error_at, read_text};
 use crate::{Game, LabError};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -73,23 +73,14 @@ impl Scene {
             return Self::parse(text, name);
         }
         let name = path.display().to_string();
-        let file = std::fs::File::open(path).map_err(|cause| {
-            let names = Self::built_in().collect::<Vec<_>>().join(", ");
-            LabError::new(format!("{name}: {cause}; the built-in scenes are {names}"))
+        let text = read_text(path, MAX_FILE_BYTES).map_err(|error| match path.exists() {
+            true => error,
+            false => {
+                let names = Self::built_in().collect::<Vec<_>>().join(", ");
+                LabError::new(format!("{error}; the built-in scenes are {names}"))
+            }
         })?;
-        let mut bytes = Vec::new();
-        let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
-        read.map_err(|cause| LabError::new(format!("{name}: {cause}")))?;
-        check_size(&bytes, &name)?;
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            error_at(
-                &name,
-                &bytes,
-                error.valid_up_to(),
-                "this is not UTF-8; save the file as UTF-8",
-            )
-        })?;
-        let mut scene = Self::parse(text, &name)?;
+        let mut scene = Self::parse(&text, &name)?;
         if let Some(map) = scene.keys.map.as_mut().map(toml::Spanned::get_mut) {
             *map = path.with_file_name("").join(&map);
         }
@@ -98,7 +89,7 @@ impl Scene {
 
     /// A scene from its text. `name` is for messages.
     pub fn parse(text: &str, name: &str) -> Result<Self, LabError> {
-        check_size(text.as_bytes(), name)?;
+        check_size(text.as_bytes(), MAX_FILE_BYTES, name)?;
         let mut scene =
             Self { name: name.to_owned(), text: text.to_owned(), keys: Keys::default() };
         scene.keys = toml::from_str(text).map_err(|error| {
@@ -138,18 +129,6 @@ impl Scene {
             (None, None) => game.level(),
         }
     }
-}
-
-fn check_size(text: &[u8], name: &str) -> Result<(), LabError> {
-    if text.len() as u64 > MAX_FILE_BYTES {
-        return Err(LabError::new(format!("{name}: the scene is over the limit of 1 MiB")));
-    }
-    Ok(())
-}
-
-fn error_at(name: &str, text: &[u8], offset: usize, cause: &str) -> LabError {
-    let line = text.iter().take(offset).filter(|byte| **byte == b'\n').count() + 1;
-    LabError::new(format!("{name}:{line}: {cause}"))
 }
 
 /// The `index`th of `count` points that are evenly spaced on a level circle, from its centre.

@@ -1,6 +1,7 @@
 //! A server and its clients over simulated links, through the public API alone.
 
 mod aircraft;
+mod faults;
 mod figures;
 mod hitscan;
 mod own_game;
@@ -11,5 +12,6 @@ mod projectiles;
 mod props;
 mod stage;
 mod tiers;
+mod timing;
 mod validation;
 mod verifying;

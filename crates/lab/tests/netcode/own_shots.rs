@@ -113,12 +113,12 @@ fn shooter_sees_each_target_that_the_hooks_let_a_shot_reach() {
     let cases: [Case; 4] = [
         (|_| Response::Stop, &[1], [100.0, 100.0]),
         (|_| Response::Continue, &[1, 2], [80.0, 100.0]),
-        (|_| Response::Deflect(Vec3::X), &[1, 3], [100.0, 85.0]),
+        (|_| Response::Deflect(Vec3::X), &[1, 3], [100.0, 80.0]),
         (|_| Response::Deflect(Vec3::splat(f32::NAN)), &[1], [100.0, 100.0]),
     ];
     for (response, seen, healths) in cases {
         for weapon in [RAY, ROUND, INSTANT] {
-            let starts = [[0.0; 3], [0.0, 0.0, -20.0], [0.0, 0.0, -24.0], [5.0, 0.0, -19.9]];
+            let starts = [[0.0; 3], [0.0, 0.0, -20.0], [0.0, 0.0, -24.0], [5.0, 0.0, -19.98]];
             let plan = Plan::floor_with(&starts).armed(weapon);
             let mut stage = plan.start_with(|rules| _ = rules.hooks(Parry(response)));
             shoot_chest(&mut stage, 1);

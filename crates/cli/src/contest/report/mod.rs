@@ -51,6 +51,7 @@ fn header(setup: &Setup) -> Markup {
             h1 { (setup.scene) @if let Some(map) = &setup.map { " on " (map) } }
             p {
                 (counted(setup.players as u64, "bot")) " for " (setup.seconds) " s, over a "
+                @if let Some(trace) = &setup.trace { b { (trace) } ", plus a " }
                 b { (link.rtt_ms) " ms" } " round trip with " b { "±" (link.jitter_ms) " ms" }
                 " of jitter and " b { (link.loss_percent) "%" } " loss."
             }
