@@ -19,6 +19,7 @@ pub mod math;
 pub mod motion;
 pub mod schema;
 pub mod server;
+pub mod shots;
 pub mod skeleton;
 pub mod verify;
 pub mod weapons;

@@ -28,6 +28,30 @@ enum Solid {
     Capsule(Capsule),
 }
 
+/// The shape and place of a [`Hitbox`], for drawing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum HitboxShape {
+    /// A box.
+    Cuboid {
+        /// Its middle.
+        centre: Vec3,
+        /// How far it reaches each way, along its own axes.
+        half_extents: Vec3,
+        /// How it is turned about its middle.
+        rotation: Quat,
+    },
+    /// Everything within `radius` of a line, which may be a point.
+    Capsule {
+        /// One end of the line.
+        from: Vec3,
+        /// The other.
+        to: Vec3,
+        /// Its radius.
+        radius: f32,
+    },
+}
+
 /// A box or a capsule that shots can hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hitbox {
@@ -76,6 +100,18 @@ impl Hitbox {
     /// Its centre.
     pub fn centre(&self) -> Vec3 {
         self.centre
+    }
+
+    /// Its shape and place.
+    pub fn shape(&self) -> HitboxShape {
+        let Self { centre, rotation, .. } = *self;
+        match self.solid {
+            Solid::Cuboid(half_extents) => HitboxShape::Cuboid { centre, half_extents, rotation },
+            Solid::Capsule(Capsule { radius, half_axis }) => {
+                let half_axis = rotation * half_axis;
+                HitboxShape::Capsule { from: centre - half_axis, to: centre + half_axis, radius }
+            }
+        }
     }
 
     /// Its zone.

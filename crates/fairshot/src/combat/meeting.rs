@@ -43,7 +43,7 @@ pub(crate) fn is_shooters_own(state: &State, shooter: Option<EntityId>, target: 
 }
 
 /// An entity's hitboxes in a scene, along the world's axes and relative to its position.
-pub(super) struct Posed {
+pub(crate) struct Posed {
     pub id: EntityId,
     pub pose: Pose,
     pub hitboxes: Hitboxes,

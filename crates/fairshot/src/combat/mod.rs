@@ -31,11 +31,11 @@ pub use events::{Fired, Impact, Reason, Refusal, Struck};
 pub(crate) use firing::{Discharge, has_room_for, mount_weapons};
 pub use hit::{Hit, Response};
 pub(crate) use hit::{MAX_PASSES, Pellet, Verdict};
-pub use hitbox::{Hitbox, Hitboxes, Zone};
+pub use hitbox::{Hitbox, HitboxShape, Hitboxes, Zone};
 pub use humanoid::humanoid;
 pub(crate) use launch::instant_steps;
-pub(crate) use meeting::{Lineup, Meeting, Passage, is_prop, is_shooters_own};
-pub(crate) use projectiles::is_in_instant_range;
+pub(crate) use meeting::{Lineup, Meeting, Passage, Posed, is_prop, is_shooters_own};
+pub(crate) use projectiles::{FlightStep, is_in_instant_range};
 pub(crate) use ray::{Ray, Stage};
 pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
 pub use space::{Seen, Space, Touch};
@@ -49,11 +49,14 @@ pub(crate) struct Combat {
     launched: launch::Launched,
     /// Whether projectiles have had their step in this tick.
     has_flown: bool,
+    /// The steps that projectiles flew in this tick, if they are wanted.
+    pub steps: Option<Vec<FlightStep>>,
 }
 
 impl Combat {
     pub fn begin_tick(&mut self) {
         self.has_flown = false;
+        self.steps.iter_mut().for_each(Vec::clear);
         self.forget_bounds();
     }
 

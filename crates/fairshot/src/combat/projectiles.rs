@@ -10,7 +10,7 @@ use super::{
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
 use crate::weapons::{Flight, Projectile};
-use crate::world::{EntityId, Kind, Moment, Picture, Pose, Scene, World};
+use crate::world::{EntityId, Kind, Moment, Picture, Pose, Scene, Tick, World};
 
 /// A prop within this many metres of the muzzle is met where it is now, since that is how its
 /// shooter draws it. One further off is met at the round's lag, like a character.
@@ -22,6 +22,17 @@ pub(super) struct Targets {
     pub lagged: Span,
     pub present: Span,
     /// While the round is in its instant range, the shooter's picture.
+    pub instant: Option<Picture>,
+}
+
+/// One step of a projectile, and the pictures that it met characters in.
+#[derive(Clone, Copy)]
+pub(crate) struct FlightStep {
+    pub shooter: EntityId,
+    pub shot: Tick,
+    pub passage: Passage,
+    pub start: Picture,
+    pub end: Picture,
     pub instant: Option<Picture>,
 }
 
@@ -104,6 +115,11 @@ impl Combat {
         targets: Targets,
     ) -> bool {
         let mut leg = round.next_leg(projectile, world.rules, world.level);
+        if let Some((steps, shooter)) = self.steps.as_mut().zip(round.shooter) {
+            let Targets { lagged: Span { start, end }, instant, .. } = targets;
+            let (shot, passage) = (round.shot, leg.passage);
+            steps.push(FlightStep { shooter, shot, passage, start, end, instant });
+        }
         let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
         let mut struck = false;
         while !passed.is_full()

@@ -38,6 +38,7 @@ pub use settings::{Rewind, ServerSettings};
 
 use crate::level::Level;
 use crate::schema::Fields;
+use crate::shots::{Evidence, ShotReport};
 use crate::wire::{ClientPacket, PacketError, Snapshot};
 use crate::world::{Event, History, MAX_PLAYERS, PlayerId, Record, Rules, Simulation, State};
 
@@ -64,7 +65,7 @@ impl Server {
     /// A match with nobody in it.
     pub fn new(level: Arc<Level>, rules: &Arc<Rules>, settings: ServerSettings) -> Self {
         Self {
-            simulation: Simulation::new(level),
+            simulation: Simulation::noting_flights(level),
             state: State::new(rules, settings.first_tick),
             history: History::new(rules),
             record: Record::default(),
@@ -170,6 +171,16 @@ impl Server {
     /// What happened in the last tick.
     pub fn events(&self) -> &[Event] {
         self.simulation.events()
+    }
+
+    /// The shots that players fired in the last tick, each with what it was tested against.
+    /// The reports are worked out only when asked for.
+    pub fn shots(&self) -> impl Iterator<Item = ShotReport> {
+        self.evidence().shots()
+    }
+
+    pub(crate) fn evidence(&self) -> Evidence<'_> {
+        self.simulation.evidence(&self.state, &self.history, &self.last_record)
     }
 
     /// Counts and measures for a seated player.

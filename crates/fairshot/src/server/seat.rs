@@ -103,6 +103,7 @@ impl Seat {
             };
             let command = self.validator.accept(claim, &sender, facts);
             record.commands.push((player, command));
+            record.asked.push(claim);
             self.last_surprise = tick;
             if claim.tick != tick {
                 self.last_late = Some(tick);

@@ -64,6 +64,8 @@ pub struct Record {
     pub(crate) joins: Vec<PlayerId>,
     pub(crate) leaves: Vec<PlayerId>,
     pub(crate) commands: Vec<(PlayerId, Command)>,
+    /// Each of `commands` as its client sent it, for reports. No tick reads these.
+    pub(crate) asked: Vec<Command>,
     pub(crate) server_commands: Vec<Message>,
     inputs: Vec<Option<Input>>,
 }
@@ -74,6 +76,7 @@ impl Record {
         self.joins.clear();
         self.leaves.clear();
         self.commands.clear();
+        self.asked.clear();
         self.server_commands.clear();
         self.inputs.clear();
     }

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
@@ -9,6 +10,7 @@ use crate::combat::{Attack, Combat, Reason, Refusal, mount_weapons};
 use crate::level::Level;
 use crate::motion::Motion;
 use crate::schema::Fields;
+use crate::shots::Evidence;
 
 /// Runs ticks. It holds the level and scratch memory, and carries nothing from tick to tick.
 pub struct Simulation {
@@ -20,13 +22,35 @@ pub struct Simulation {
     combat: Combat,
     events: Vec<Event>,
     attacks: Vec<Attack>,
+    /// Where in `events` those of each command are.
+    command_events: Vec<Range<usize>>,
 }
 
 impl Simulation {
     /// A simulation with the server's authority.
     pub fn new(level: Arc<Level>) -> Self {
         let (seating, bodies, motion, combat, events, attacks) = Default::default();
-        Self { level, role: Role::Server, seating, bodies, motion, combat, events, attacks }
+        let (role, command_events) = (Role::Server, Vec::new());
+        Self { level, role, seating, bodies, motion, combat, events, attacks, command_events }
+    }
+
+    /// One that also notes the steps of projectiles, for its [`evidence`](Self::evidence).
+    pub(crate) fn noting_flights(level: Arc<Level>) -> Self {
+        let mut simulation = Self::new(level);
+        simulation.combat.steps = Some(Vec::new());
+        simulation
+    }
+
+    /// The last tick's, given what it was run with.
+    pub(crate) fn evidence<'a>(
+        &'a self,
+        state: &'a State,
+        history: &'a History,
+        record: &'a Record,
+    ) -> Evidence<'a> {
+        let Self { level, events, command_events, combat, .. } = self;
+        let steps = combat.steps.as_deref().unwrap_or_default();
+        Evidence { level, state, history, record, events, command_events, steps }
     }
 
     /// The level.
@@ -58,7 +82,7 @@ impl Simulation {
         remove_players(world);
         seat_players(world);
         apply_controls(world);
-        run_commands(world, &mut self.combat);
+        run_commands(world, &mut self.combat, &mut self.command_events);
         run_hooks(world, &mut self.combat, |hooks, world| hooks.before_movement(world));
         self.seating.update(world);
         mount_weapons(world);
@@ -153,13 +177,16 @@ fn run_hooks(
     combat.run_attacks(world);
 }
 
-fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
+fn run_commands(world: &mut World<'_>, combat: &mut Combat, events: &mut Vec<Range<usize>>) {
+    events.clear();
     combat.run_attacks(world);
     for message in &world.record.server_commands {
         run_hooks(world, combat, |hooks, world| hooks.server_command(world, message));
     }
     for (player, command) in &world.record.commands {
+        let first_event = world.events.len();
         if world.entity(player.entity()).is_none() {
+            events.push(0..0);
             continue;
         }
         (world.cause_tick, world.in_command) = (command.tick, true);
@@ -170,6 +197,7 @@ fn run_commands(world: &mut World<'_>, combat: &mut Combat) {
             action => combat.handle_weapon(world, *player, action),
         }
         combat.run_attacks(world);
+        events.push(first_event..world.events.len());
     }
     (world.cause_tick, world.in_command) = (world.tick, false);
     combat.finish_launches(world);

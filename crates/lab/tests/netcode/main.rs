@@ -10,6 +10,7 @@ mod packets;
 mod prediction;
 mod projectiles;
 mod props;
+mod reports;
 mod stage;
 mod tiers;
 mod timing;
