@@ -37,6 +37,7 @@ pub(crate) struct Running<D> {
     pub director: D,
     pub metrics: Metrics,
     pub lifetime: Option<Duration>,
+    pub stop_when_empty: bool,
     pub stop: Stop,
     /// Of all the matches in the process, as their sign of life.
     pub ticks: Arc<AtomicU64>,
@@ -68,7 +69,7 @@ impl<D: Director> Running<D> {
 
     fn play(&mut self, clock: Instant) {
         self.director.started(&mut self.host);
-        let mut next_sample = Duration::ZERO;
+        let (mut next_sample, mut has_had_a_member) = (Duration::ZERO, false);
         loop {
             let (now, due) = (clock.elapsed(), self.host.server().next_tick());
             let is_over = self.lifetime.is_some_and(|lifetime| now >= lifetime);
@@ -85,7 +86,11 @@ impl<D: Director> Running<D> {
                 self.director.ticked(&mut self.host);
             }
             while let Some(event) = self.next_event() {
+                has_had_a_member |= matches!(event, HostEvent::Seated(..));
                 self.director.heard(&mut self.host, event);
+            }
+            if self.stop_when_empty && has_had_a_member && self.host.members().next().is_none() {
+                return;
             }
             if now >= next_sample {
                 next_sample = now + SAMPLE_INTERVAL;

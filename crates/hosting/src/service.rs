@@ -62,8 +62,9 @@ impl Service {
             let mut host = Host::new(stage, settings.sessions.clone());
             host.listen(listener);
             let (stop, ticks) = (service.stop.clone(), service.ticks.clone());
+            let Settings { lifetime, stop_when_empty, .. } = *settings;
             let running =
-                Running { host, director, metrics, lifetime: settings.lifetime, stop, ticks };
+                Running { host, director, metrics, lifetime, stop_when_empty, stop, ticks };
             let span = info_span!("match", index);
             span.in_scope(|| info!(%address, "listening"));
             let thread = thread::Builder::new().name(format!("match {index}"));

@@ -35,6 +35,8 @@ pub struct Settings<G = ()> {
     /// How long each runs. The default is until it is stopped.
     #[serde(rename = "seconds", deserialize_with = "lifetime")]
     pub lifetime: Option<Duration>,
+    /// Ends a match when the last of those who had a seat has gone. The default is false.
+    pub stop_when_empty: bool,
     /// Admits anyone without a token, for development and a LAN. The default is false.
     pub open: bool,
     /// Where [`read_environment`](Self::read_environment) finds the key.
@@ -61,6 +63,7 @@ impl<G: Default> Default for Settings<G> {
             public: Vec::new(),
             matches: 1,
             lifetime: None,
+            stop_when_empty: false,
             open: false,
             key_file: None,
             key: None,

@@ -2,6 +2,7 @@
 
 mod bake;
 mod match_command;
+mod online;
 mod trajectory;
 
 use std::path::{Path, PathBuf};
