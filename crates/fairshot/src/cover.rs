@@ -111,7 +111,9 @@ impl Breaking {
                         && world.get::<Collider>(id).is_some_and(|it| it.solid)
                 };
                 let support = world.get::<Piece>(id).and_then(|piece| piece.rests_on);
-                if support.is_some_and(|support| !stands(support)) && stands(id) {
+                // What a client has not been sent is not gone.
+                let is_known = |id: &EntityId| world.is_server() || world.entity(*id).is_some();
+                if support.filter(is_known).is_some_and(|support| !stands(support)) && stands(id) {
                     world.update(id, |body: &mut Body| body.fixed = false);
                     any = true;
                 }

@@ -22,7 +22,7 @@ use std::fmt;
 
 use crate::schema::Layout;
 use crate::server::Server;
-use crate::wire::{KeptStates, Snapshot};
+use crate::wire::round_trip;
 use crate::world::{EntityId, Event, History, Record, Simulation, State, Tick};
 
 /// The first difference between a replay and the unbroken run.
@@ -89,10 +89,7 @@ impl Verifier {
         let follows = self.steps.back().is_some_and(|last| real.tick() - last.real.tick() == 1);
         assert!(follows, "a Verifier must check every tick, once");
 
-        let mut decoded = State::new(rules, real.tick());
-        Snapshot::default().encode(None, real, &mut self.bytes);
-        // Whatever a failure leaves undecoded is named by the comparison.
-        Snapshot::default().decode(&self.bytes, &KeptStates::default(), &mut decoded).ok();
+        let decoded = round_trip(real, &mut self.bytes);
         compare(real, &decoded, real.tick())?;
 
         if self.steps.len() > self.depth.saturating_add(rules.history_window() as usize) {

@@ -118,8 +118,24 @@ impl Session {
 
     /// Connects another client, unless the server is full.
     pub fn join(&mut self, link: Link, settings: ClientSettings) -> Option<&mut Participant> {
+        let player = self.server.join()?;
+        self.connect(player, link, settings)
+    }
+
+    /// Connects a client that only watches, unless the server is full.
+    pub fn spectate(&mut self, link: Link, settings: ClientSettings) -> Option<&mut Participant> {
+        let seat = self.server.spectate()?;
+        self.connect(seat, link, settings)
+    }
+
+    fn connect(
+        &mut self,
+        player: PlayerId,
+        link: Link,
+        settings: ClientSettings,
+    ) -> Option<&mut Participant> {
         self.participants.push(Participant {
-            player: self.server.join()?,
+            player,
             client: Client::new(self.level.clone(), self.server.state().rules(), settings),
             controls: Controls::default(),
             link,

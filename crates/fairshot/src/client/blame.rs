@@ -12,6 +12,7 @@ const TOUCHING_DISTANCE: f32 = 4.0;
 pub(super) struct Suspects {
     tick: Tick,
     had_forwarded_inputs: bool,
+    was_partial: bool,
     /// The entities that it moved, in order.
     predicted: Vec<EntityId>,
     spare: Vec<EntityId>,
@@ -51,11 +52,13 @@ impl Suspects {
         let surprise = std::mem::replace(&mut self.had_forwarded_inputs, forwarded) | forwarded;
         // A round in flight may have met someone whom the client does not test it against.
         let rounds_fly = snapshot.of_kind(Kind::PROJECTILE).next().is_some();
+        let is_partial =
+            std::mem::replace(&mut self.was_partial, header.is_partial) | header.is_partial;
         match () {
-            () if is_recent(header.since_late) => Blame::LateInput,
+            () if is_recent(header.heading.since_late) => Blame::LateInput,
             () if newcomer => Blame::UnknownEntity,
-            () if surprise || is_recent(header.since_surprise) => Blame::RemoteInput,
-            () if rounds_fly => Blame::UnknownEntity,
+            () if surprise || is_recent(header.heading.since_surprise) => Blame::RemoteInput,
+            () if rounds_fly || is_partial => Blame::UnknownEntity,
             () => Blame::NonDeterminism,
         }
     }

@@ -55,10 +55,10 @@ impl Ledger {
     }
 
     /// Only the newest snapshot knows where the server's floor now is.
-    pub fn receive(&mut self, snapshot: &Snapshot, tick: Tick, is_newest: bool) {
+    pub fn receive(&mut self, snapshot: &Snapshot, is_newest: bool) {
         let is_from = |floor: u16, number: u16| number.wrapping_sub(floor) as i16 >= 0;
         if is_newest {
-            self.floor = snapshot.event_floor;
+            self.floor = snapshot.heading.event_floor;
         }
         let floor = self.floor;
         self.numbers.retain(|number| is_from(floor, *number));
@@ -70,7 +70,7 @@ impl Ledger {
         }
         self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
 
-        let complete = tick + -(snapshot.events_owed as i32);
+        let complete = snapshot.heading.tick + -(snapshot.events_owed as i32);
         self.complete = self.complete.filter(|known| *known - complete > 0).or(Some(complete));
     }
 }

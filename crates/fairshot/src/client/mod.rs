@@ -44,6 +44,7 @@ mod settings;
 mod shooting;
 mod smoothing;
 mod spring;
+mod vicinity;
 mod view;
 
 use std::sync::Arc;
@@ -143,6 +144,7 @@ impl Client {
     pub fn send_aimed<T: Fields>(&mut self, command: &T, aim: Aim) -> Option<Tick> {
         let (_, sight) = self.sight(aim)?;
         let tick = self.queue_command(command, Some(sight))?;
+        self.predict_along(&sight);
         self.outbox.shot_aim = Some(aim);
         Some(tick)
     }
@@ -205,7 +207,7 @@ impl Client {
         self.outbox.newest.is_none_or(|newest| newest - self.prediction.tick() > 0)
     }
 
-    /// The newest predicted state, as it is before any smoothing.
+    /// The newest predicted state, as it is before any smoothing. It leaves out far props.
     pub fn predicted(&self) -> &State {
         &self.prediction.states.current
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::clock::SEND_INTERVAL;
 use crate::math::Aim;
 use crate::schema::Fields;
-use crate::wire::{Acks, ClientPacket, Snapshot, Stamp};
+use crate::wire::{Acks, ClientPacket, Heading, Stamp};
 use crate::world::{Action, Command, Controls, Input, InputRing, Rules, Tick};
 
 /// Commands that may be unanswered: as many as the server lets wait.
@@ -90,7 +90,7 @@ impl Outbox {
     }
 
     /// Drops the commands that a snapshot includes, and returns how many those are.
-    pub fn acknowledge(&mut self, snapshot: &Snapshot) -> usize {
+    pub fn acknowledge(&mut self, snapshot: &Heading) -> usize {
         let run = usize::from(snapshot.commands_run.wrapping_sub(self.commands_run))
             .min(self.commands.len());
         self.commands.drain(..run);
@@ -121,6 +121,7 @@ impl Outbox {
             newest_tick,
             inputs: inputs.take(ClientPacket::MAX_INPUTS).collect(),
             first_command: self.commands_run.wrapping_add(self.commands_delivered as u16),
+            has_more: undelivered.len() > ClientPacket::MAX_COMMANDS,
             commands: undelivered.take(ClientPacket::MAX_COMMANDS).collect(),
         };
         packet.encode(rules, &mut self.bytes);

@@ -6,13 +6,14 @@ use super::blame::Suspects;
 use super::outbox::Outbox;
 use super::own_rounds::is_own_impact;
 use super::smoothing::Replay;
+use super::vicinity::Vicinity;
 use super::{Client, Correction, Notice, Sighting};
 use crate::combat::Impact;
 use crate::level::Level;
 use crate::wire::Forwarded;
 use crate::world::{
-    Action, Command, Event, History, Moment, PlayerId, Record, Role, Rules, Scene, Simulation,
-    State, Tick,
+    Action, Command, Event, History, Moment, PlayerId, Record, Role, Rules, Scene, Shot,
+    Simulation, State, Tick,
 };
 
 /// The furthest that prediction runs past the newest snapshot, in seconds. It bounds the work
@@ -54,6 +55,7 @@ pub(super) struct Prediction {
     /// How many of the outbox's commands `states` includes.
     pub commands_applied: usize,
     suspects: Suspects,
+    vicinity: Vicinity,
 }
 
 impl Prediction {
@@ -68,6 +70,7 @@ impl Prediction {
             hashes: Vec::new(),
             commands_applied: 0,
             suspects: Suspects::default(),
+            vicinity: Vicinity::new(rules),
         }
     }
 
@@ -75,8 +78,9 @@ impl Prediction {
         self.states.current.tick()
     }
 
-    /// Carries on from `snapshot` as it is, if it is what was predicted for its tick.
-    fn accept(&mut self, snapshot: &State, commands_run: usize) -> bool {
+    /// Carries on as it is, if the newest snapshot is what was predicted for its tick.
+    fn accept(&mut self, commands_run: usize) -> bool {
+        let snapshot = &self.vicinity.state;
         let Some(steps) = self.base.and_then(|base| usize::try_from(snapshot.tick() - base).ok())
         else {
             return false;
@@ -90,7 +94,8 @@ impl Prediction {
         true
     }
 
-    fn restart(&mut self, snapshot: &State) {
+    fn restart(&mut self) {
+        let snapshot = &self.vicinity.state;
         std::mem::swap(&mut self.states, &mut self.before);
         self.states.previous.clone_from(snapshot);
         self.states.current.clone_from(snapshot);
@@ -129,17 +134,20 @@ impl Client {
         let (header, prediction) = (&self.received.newest, &mut self.prediction);
         let radius = self.settings.prediction_radius;
         prediction.simulation.role = Role::Client { player, radius };
-        let commands_run = self.outbox.acknowledge(header);
+        let commands_run = self.outbox.acknowledge(&header.heading);
         self.own_rounds.match_with(snapshot, &self.level);
 
         let (old_base, reached) = (prediction.base, prediction.tick());
-        let blame = prediction.suspects.blame(snapshot, header, player, radius);
-        if header.forwarded.is_empty() && prediction.accept(snapshot, commands_run) {
+        let Prediction { vicinity, states, .. } = prediction;
+        let shots = self.outbox.commands.iter().filter_map(|command| command.action.sight());
+        vicinity.select(snapshot, &states.current, player, radius, shots, &self.level);
+        let blame = prediction.suspects.blame(&prediction.vicinity.state, header, player, radius);
+        if header.forwarded.is_empty() && prediction.accept(commands_run) {
             self.notices.push(Notice::Reconciled(Correction::NONE));
             return;
         }
         let replayed = reached - snapshot.tick();
-        prediction.restart(snapshot);
+        prediction.restart();
         self.ledger.roll_back();
         if old_base.is_none() || replayed < 0 {
             return;
@@ -166,6 +174,14 @@ impl Client {
         self.outbox.make_inputs(present.tick + 1, &self.rules);
         if let Some((base, newest)) = self.prediction.base.zip(self.outbox.newest) {
             self.run_to(player, base + (newest - base).min(self.rules.ticks(MAX_LEAD)), true);
+        }
+    }
+
+    /// Brings into the prediction the far props that a new shot might meet.
+    pub(super) fn predict_along(&mut self, shot: &Shot) {
+        let Prediction { vicinity, states, .. } = &mut self.prediction;
+        if let Some(snapshot) = self.received.states.newest() {
+            vicinity.admit(shot, snapshot, &mut states.current, &self.level);
         }
     }
 

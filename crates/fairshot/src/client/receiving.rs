@@ -4,22 +4,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Client;
-use crate::wire::{Acks, KeptStates, PacketError, Snapshot};
-use crate::world::{PlayerId, Rules, State, Tick};
-
-/// Snapshot intervals that a base is kept for after a newer one is used, for packets out of order.
-const REORDER_INTERVALS: i32 = 4;
+use crate::combat::derive_flights;
+use crate::wire::{Acks, KeptStates, PacketError, Snapshot, Tracks};
+use crate::world::{EntityId, PlayerId, Rules, State, Tick};
 
 pub(super) struct Received {
     pub player: Option<PlayerId>,
     pub acks: Option<Acks>,
+    tracks: Tracks,
+    /// The world at each snapshot: what that carried, and the rest reckoned from earlier ones.
     pub states: KeptStates,
-    /// All but the state of the newest snapshot.
+    /// All but the rows of the newest snapshot.
     pub newest: Snapshot,
     /// Whether the prediction has yet to be checked against the newest snapshot.
     pub is_fresh: bool,
     incoming: Snapshot,
-    incoming_state: State,
+    incoming_rows: State,
 }
 
 impl Received {
@@ -27,19 +27,12 @@ impl Received {
         Self {
             player: None,
             acks: None,
+            tracks: Tracks::default(),
             states: KeptStates::default(),
             newest: Snapshot::default(),
             is_fresh: false,
             incoming: Snapshot::default(),
-            incoming_state: State::new(rules, Tick::default()),
-        }
-    }
-
-    /// Drops the snapshots that are needed neither for drawing from `drawn` on, nor as a base.
-    pub fn drop_unused(&mut self, drawn: Tick, rules: &Rules) {
-        if let Some(base) = self.newest.base {
-            let base = base + -REORDER_INTERVALS * rules.snapshot_interval();
-            self.states.drop_before(if drawn - base < 0 { drawn } else { base });
+            incoming_rows: State::new(rules, Tick::default()),
         }
     }
 }
@@ -47,25 +40,52 @@ impl Received {
 impl Client {
     /// Takes a packet from the server. It has its effect in the next [`update`](Self::update).
     pub fn handle_packet(&mut self, now: Duration, bytes: &[u8]) -> Result<(), PacketError> {
-        let Received { player, acks, states, newest, is_fresh, incoming, incoming_state: state } =
+        let Received { player, acks, tracks, states, newest, is_fresh, incoming, incoming_rows } =
             &mut self.received;
-        incoming.decode(bytes, states, state)?;
-        let tick = state.tick();
+        incoming.decode(bytes, tracks, states, incoming_rows)?;
+        let (tick, interval) = (incoming.heading.tick, self.rules.snapshot_interval());
         let age = acks.map_or(-1, |acks| acks.newest - tick);
-        if states.get(tick).is_some() || age > self.rules.history_window() {
+        if acks.is_some_and(|acks| acks.has(tick, interval)) || age > self.rules.history_window() {
+            return Ok(());
+        }
+        self.clock.note_snapshot(tick, incoming.heading.deadline, now.as_secs_f64());
+        self.ledger.receive(incoming, age < 0);
+        // What has been drawn must not change, since the server rebuilds it from what is
+        // acknowledged. So a snapshot that the view has passed counts as lost.
+        if self.view.has_reached(tick) {
             return Ok(());
         }
 
-        states.keep(state);
-        acks.get_or_insert(Acks::new(tick)).add(tick, self.rules.snapshot_interval());
-        self.clock.note_snapshot(tick, incoming.deadline, now.as_secs_f64());
-        self.ledger.receive(incoming, tick, age < 0);
-        // The predicted tick tests the player's shots against the same snapshots that were drawn.
-        self.prediction.history.record(state);
+        acks.get_or_insert(Acks::new(tick)).add(tick, interval);
+        incoming.rows(incoming_rows).for_each(|(tag, news)| tracks.add(tag, tick, news));
         if age < 0 {
+            tracks.drop_unused(tick + -self.rules.history_window(), &self.rules);
             std::mem::swap(newest, incoming);
-            (*player, *is_fresh) = (newest.receiver, true);
+            (*player, *is_fresh) = (newest.heading.receiver, true);
         }
+        self.build_states_from(tick);
         Ok(())
+    }
+
+    /// Whether an entity is missing from the [`view`](Self::view) because the server has stopped
+    /// sending it: it is too far away, or the game hides it. False if it was destroyed while in
+    /// view, or has never been seen. Of what happens to it out of view, the client is not told.
+    pub fn is_out_of_relevance(&self, id: EntityId) -> bool {
+        self.received.tracks.is_out_of_relevance(id, self.view.picture.from)
+    }
+
+    /// A snapshot that comes out of order changes what is reckoned in the later ones too.
+    fn build_states_from(&mut self, first: Tick) {
+        let Received { tracks, states, .. } = &mut self.received;
+        let mut next = Some(first);
+        while let Some(tick) = next {
+            states.build(&self.rules, tick, |state, earlier| {
+                tracks.build(state);
+                derive_flights(state, earlier);
+                // The predicted tick tests the player's shots against the states that were drawn.
+                self.prediction.history.record(state);
+            });
+            next = states.after(tick).map(State::tick);
+        }
     }
 }

@@ -42,6 +42,7 @@ impl Client {
                 self.notices.extend(Sighting::notice(tick, &verdict.impact));
             }
         }
+        self.predict_along(&shot);
         self.outbox.shot_aim = Some(aim);
         self.outbox.queue(Action::Fire(shot))
     }

@@ -34,6 +34,11 @@ impl View {
             is_drawn: false,
         }
     }
+
+    /// Whether a snapshot is no later than the last one that a picture has been made from.
+    pub fn has_reached(&self, snapshot: Tick) -> bool {
+        self.is_drawn && self.picture.to - snapshot >= 0
+    }
 }
 
 impl Client {
@@ -58,7 +63,7 @@ impl Client {
         if smoothing.slide {
             keep_clear(&mut view.state, player, &view.near_props, &self.level);
         }
-        self.received.drop_unused(view.picture.from, &self.rules);
+        self.received.states.drop_before(view.picture.from);
     }
 }
 
@@ -68,7 +73,7 @@ fn picture_between(from: Tick, to: Tick, time: Moment) -> Picture {
     let span = i64::from(to - from);
     // Rounding up keeps the picture's own time from slipping back behind the last frame's.
     let fraction = (time.since(from.into()) + span - 1).checked_div(span).unwrap_or(0);
-    Picture { from, to, fraction: fraction.clamp(0, u16::MAX.into()) as u16 }
+    Picture::between(from, to, fraction.clamp(0, u16::MAX.into()) as u16)
 }
 
 /// Replaces what `player` owns with its prediction.

@@ -42,7 +42,7 @@ impl World<'_> {
     pub fn strike(&mut self, attacker: EntityId, weapon: WeaponId, touch: &Touch) -> Response {
         let origin = self.sight.map_or(touch.point, |sight| sight.origin);
         let pellet = self.next_pellet(attacker, weapon, origin);
-        let scene = self.history.scene(self.picture(), self.state);
+        let scene = self.scene(self.picture());
         let verdict = touch.meeting.map(|meeting| pellet.judge(meeting, scene, self.state));
         let impact = match verdict {
             Some(verdict) if verdict.response == Response::Ignore => return Response::Ignore,

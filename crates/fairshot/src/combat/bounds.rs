@@ -115,7 +115,7 @@ pub(super) fn targets(state: &State) -> impl Iterator<Item = Entity<'_>> {
     kinds.flat_map(|(kind, _)| state.of_kind(kind))
 }
 
-fn parent(entity: Entity<'_>) -> Option<EntityId> {
+pub(super) fn parent(entity: Entity<'_>) -> Option<EntityId> {
     entity.get::<Transform>()?.parent
 }
 

@@ -156,8 +156,7 @@ impl<'a> Lineup<'a> {
     /// From the history.
     #[inline]
     pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
-        let [start, end] =
-            [span.start, span.end].map(|picture| world.history.scene(picture, world));
+        let [start, end] = [span.start, span.end].map(|picture| world.scene(picture));
         Self { level: world.level, bounds: cache.over(world, span), start, end }
     }
 
@@ -176,11 +175,13 @@ impl<'a> Lineup<'a> {
                 first = Meeting::first_of(first, meeting);
             }
         };
-        self.bounds.along(passage.from, passage.delta * passage.limit, passage.radius, &mut test);
-        // A claim may have taken a prop out of its bounds, with its riders.
-        for claim in self.start.claims {
-            test(claim.id);
-            self.bounds.riders_of(claim.id).for_each(&mut test);
+        let Scene { claims, reckoned, .. } = self.start;
+        let radius = passage.radius + reckoned.slack();
+        self.bounds.along(passage.from, passage.delta * passage.limit, radius, &mut test);
+        // A claim or a reckoning may have taken a target out of its bounds, with its riders.
+        for id in claims.iter().map(|claim| claim.id).chain(reckoned.strays()) {
+            test(id);
+            self.bounds.riders_of(id).for_each(&mut test);
         }
         first
     }

@@ -126,8 +126,7 @@ impl Combat {
             && let Some(meeting) =
                 self.first_target(world, round, projectile, &leg.passage, targets, &passed)
         {
-            let picture =
-                world.history.scene(targets.instant.unwrap_or(targets.lagged.start), world);
+            let picture = world.scene(targets.instant.unwrap_or(targets.lagged.start));
             let verdict = round.as_pellet().judge(meeting, picture, world);
             passed.push(meeting.target);
             if verdict.response == Response::Ignore {
@@ -183,12 +182,7 @@ impl Combat {
         let span_of = |target: EntityId| {
             let is_near = |pose: Pose| (pose.position - round.muzzle).length() < NEAR_PROPS;
             let is_instant = |picture: &Picture| {
-                is_in_instant_range(
-                    world.history.scene(*picture, world),
-                    target,
-                    round.muzzle,
-                    projectile,
-                )
+                is_in_instant_range(world.scene(*picture), target, round.muzzle, projectile)
             };
             match is_prop(world.rules, target) && world.pose(target).is_some_and(is_near) {
                 true => targets.present,

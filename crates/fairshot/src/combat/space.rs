@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlaps for a game's own logic.
 
-use super::bounds::{Sphere, targets};
+use super::bounds::{Sphere, parent, targets};
 use super::meeting::{Posed, meet_collider, meet_hitboxes};
 use super::{Meeting, Passage, Zone};
 use crate::bodies::overlap_collider;
@@ -180,9 +180,13 @@ impl<'a> Space<'a> {
         passage: Passage,
         accept: impl Fn(Entity<'_>) -> bool,
     ) -> impl Iterator<Item = Entity<'a>> {
-        let Scene { from, to, .. } = self.scene;
+        let Scene { from, to, reckoned, .. } = self.scene;
+        let passage = Passage { radius: passage.radius + reckoned.slack(), ..passage };
+        let strayed = move |id: EntityId| reckoned.get(id).is_some_and(|it| it.strayed);
         targets(from).filter(move |entity| {
-            Sphere::holding(*entity, self.level, from, &[to]).is_some_and(|it| it.is_near(&passage))
+            let bound = Sphere::holding(*entity, self.level, from, &[to]);
+            let is_near = bound.is_some_and(|it| it.is_near(&passage));
+            (is_near || strayed(entity.id()) || parent(*entity).is_some_and(strayed))
                 && accept(*entity)
         })
     }
@@ -206,7 +210,7 @@ impl World<'_> {
     /// same answers from it.
     pub fn seen(&self) -> Option<Seen<'_>> {
         let sight = self.sight?;
-        let scene = self.history.scene(sight.picture, self.state);
+        let scene = self.scene(sight.picture);
         Some(Seen { eye: sight.origin, aim: sight.aim, space: Space { level: self.level, scene } })
     }
 }

@@ -28,6 +28,10 @@ impl Slot {
         0.clamp(self.low, self.high)
     }
 
+    pub fn is_public_place(&self) -> bool {
+        self.meaning == Meaning::Place && self.audience == Audience::All
+    }
+
     /// What a word stands for: metres, radians, or the field's own units.
     pub fn value(&self, word: i32) -> f64 {
         match self.meaning {
@@ -61,11 +65,16 @@ pub(crate) struct Layout {
     parts: Vec<(TypeId, Range<usize>)>,
     /// The first word of each interpolated rotation.
     rotations: Vec<usize>,
+    /// The words of each field that is interpolated or is a place. They change often, and together.
+    pub lively: Vec<Range<usize>>,
+    /// Every other word that is sent.
+    pub steady: Vec<usize>,
 }
 
 impl Layout {
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), slots: Vec::new(), parts: Vec::new(), rotations: Vec::new() }
+        let (slots, parts, rotations, lively, steady) = Default::default();
+        Self { name: name.to_owned(), slots, parts, rotations, lively, steady }
     }
 
     pub fn of<T: Fields>() -> Self {
@@ -84,6 +93,12 @@ impl Layout {
 
     fn add_field(&mut self, part: &str, field: &Field) {
         let &Field { name, meaning, low, high, audience, interpolated, step, .. } = field;
+        let words = self.slots.len()..self.slots.len() + field.words;
+        if interpolated || meaning == Meaning::Place {
+            self.lively.push(words);
+        } else if meaning != Meaning::Derived {
+            self.steady.extend(words);
+        }
         for word in 0..field.words {
             if meaning == Meaning::Rotation && interpolated && word % 4 == 0 {
                 self.rotations.push(self.slots.len());
@@ -126,6 +141,10 @@ impl Layout {
 
     pub fn fill_blank(&self, words: &mut [i32]) {
         words.iter_mut().zip(&self.slots).for_each(|(word, slot)| *word = slot.blank());
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.slots.iter().any(|slot| slot.audience != Audience::All)
     }
 
     /// Blanks the words that are secret from someone with this much access.

@@ -51,7 +51,7 @@ impl Inbox {
         let known = usize::from(expected.wrapping_sub(packet.first_command));
         let room = MAX_WAITING - self.waiting.len();
         let fresh = packet.commands.iter().skip(known);
-        let is_complete = fresh.len() <= room && !packet.commands.is_full();
+        let is_complete = fresh.len() <= room && !packet.has_more;
         self.waiting.extend(fresh.take(room).map(|command| (*command, self.vouched)));
         let is_newer = self.vouched.is_none_or(|vouched| packet.newest_tick - vouched > 0);
         if is_complete && is_newer && self.inputs.get(packet.newest_tick).is_some() {

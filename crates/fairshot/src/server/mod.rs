@@ -20,7 +20,6 @@
 //! # Ok::<(), fairshot::schema::SchemaError>(())
 //! ```
 
-mod event_queue;
 mod inbox;
 mod latency;
 mod props;
@@ -32,6 +31,7 @@ mod validation;
 use std::sync::Arc;
 use std::time::Duration;
 
+use replication::Replication;
 use seat::Seat;
 pub use seat::SeatStats;
 pub use settings::{Rewind, ServerSettings};
@@ -39,7 +39,7 @@ pub use settings::{Rewind, ServerSettings};
 use crate::level::Level;
 use crate::schema::Fields;
 use crate::shots::{Evidence, ShotReport};
-use crate::wire::{ClientPacket, PacketError, Snapshot};
+use crate::wire::{ClientPacket, PacketError};
 use crate::world::{Event, History, MAX_PLAYERS, PlayerId, Record, Rules, Simulation, State};
 
 /// How far behind the server may fall, in seconds, before it gives up the lost time.
@@ -58,7 +58,7 @@ pub struct Server {
     seats: Vec<Option<Seat>>,
     /// When the last tick was due, in seconds on the caller's clock.
     ticked_at: Option<f64>,
-    snapshot: Snapshot,
+    replication: Replication,
 }
 
 impl Server {
@@ -72,7 +72,7 @@ impl Server {
             last_record: Record::default(),
             seats: (0..settings.seats.min(MAX_PLAYERS)).map(|_| None).collect(),
             ticked_at: None,
-            snapshot: Snapshot::default(),
+            replication: Replication::default(),
             settings,
         }
     }
@@ -130,7 +130,8 @@ impl Server {
         let seat = seat.ok_or(PacketError::UnknownPlayer)?;
         let packet = ClientPacket::decode(self.state.rules(), bytes)?;
         let now = now.as_secs_f64();
-        seat.receive(&packet, now, *self.ticked_at.get_or_insert(now), &self.state);
+        let ticked_at = *self.ticked_at.get_or_insert(now);
+        seat.receive(&packet, now, ticked_at, &self.state, &self.replication);
         Ok(())
     }
 
@@ -149,11 +150,11 @@ impl Server {
         self.simulation.step(&mut self.state, &mut self.history, &self.record);
         std::mem::swap(&mut self.record, &mut self.last_record);
         self.record.clear();
-        for seat in self.seats.iter_mut().flatten() {
-            seat.observe(self.simulation.events(), &self.state);
-        }
+        self.count_refusals();
+        self.replication.observe(self.simulation.events());
         if self.state.rules().is_snapshot_tick(self.state.tick()) {
-            self.write_snapshots(ticked_at);
+            let Self { seats, state, simulation, settings, .. } = self;
+            self.replication.write_snapshots(seats, state, simulation.level(), settings, ticked_at);
         }
         true
     }
@@ -197,6 +198,15 @@ impl Server {
         &self.last_record
     }
 
+    fn count_refusals(&mut self) {
+        for event in self.simulation.events() {
+            let seat = event.owner.and_then(|owner| self.seats.get_mut(owner.index())?.as_mut());
+            if let Some((seat, refusal)) = seat.zip(event.get()) {
+                seat.count(refusal);
+            }
+        }
+    }
+
     fn fill_record(&mut self) {
         let facts = validation::Facts {
             settings: &self.settings,
@@ -205,7 +215,7 @@ impl Server {
             history: &self.history,
         };
         for seat in self.seats.iter_mut().flatten() {
-            seat.contribute(&mut self.record, &facts);
+            seat.contribute(&mut self.record, &facts, &self.replication);
         }
     }
 }

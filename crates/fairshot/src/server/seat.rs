@@ -1,12 +1,12 @@
 use std::time::Duration;
 
-use super::event_queue::EventQueue;
 use super::inbox::Inbox;
 use super::latency::Latency;
+use super::replication::{Feed, Replication};
 use super::validation::{Facts, Sender, Validator};
 use crate::combat::Refusal;
-use crate::wire::{ClientPacket, KeptStates};
-use crate::world::{Controls, Event, Input, PlayerId, Record, State, Tick};
+use crate::wire::ClientPacket;
+use crate::world::{Controls, Input, PlayerId, Record, State, Tick};
 
 /// What the server has counted and measured of one player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,6 +20,8 @@ pub struct SeatStats {
     pub refused_shots: u64,
     /// Shots that were fired from the server's origin or at its time, in place of the claimed one.
     pub overruled_shots: u64,
+    /// Entities that were due in the last snapshot and did not fit its budget.
+    pub backlog: usize,
 }
 
 /// All that the server keeps about one client.
@@ -28,9 +30,9 @@ pub(super) struct Seat {
     pub inbox: Inbox,
     pub latency: Latency,
     validator: Validator,
-    pub events: EventQueue,
-    /// The snapshots that may yet be acknowledged, as this client was sent them.
-    pub sent: KeptStates,
+    /// The last tick before the seat was taken.
+    pub seated: Tick,
+    pub feed: Feed,
     pub acknowledged: Option<Tick>,
     pub packet: Vec<u8>,
     pub packet_waits: bool,
@@ -48,8 +50,8 @@ impl Seat {
             inbox: Inbox::default(),
             latency: Latency::default(),
             validator: Validator::new(tick),
-            events: EventQueue::default(),
-            sent: KeptStates::default(),
+            seated: tick,
+            feed: Feed::default(),
             acknowledged: None,
             packet: Vec::new(),
             packet_waits: false,
@@ -59,25 +61,37 @@ impl Seat {
         }
     }
 
-    pub fn receive(&mut self, packet: &ClientPacket, now: f64, ticked_at: f64, state: &State) {
+    pub fn receive(
+        &mut self,
+        packet: &ClientPacket,
+        now: f64,
+        ticked_at: f64,
+        state: &State,
+        replication: &Replication,
+    ) {
         self.inbox.receive(packet, state.tick());
         self.latency.note_arrival(packet.sent, now);
         self.latency.interpolation_delay = f64::from(packet.interpolation_delay) / 1000.0;
 
         let Some(acks) = packet.acks.filter(|acks| state.tick() - acks.newest >= 0) else { return };
-        self.events.acknowledge(acks, state.rules().snapshot_interval());
+        let is_recent =
+            replication.acknowledge(&mut self.feed, acks, state.rules().snapshot_interval());
         if self.acknowledged.is_none_or(|known| acks.newest - known > 0) {
             self.acknowledged = Some(acks.newest);
             let sent_at = ticked_at - state.rules().seconds(state.tick() - acks.newest);
-            if self.sent.get(acks.newest).is_some() {
+            if is_recent && acks.newest - self.seated > 0 {
                 self.latency.note_round_trip(now - sent_at);
             }
-            self.sent.drop_before(acks.newest);
         }
     }
 
     /// Adds this player's input and commands to the next tick's record.
-    pub fn contribute(&mut self, record: &mut Record, facts: &Facts<'_>) {
+    pub fn contribute(
+        &mut self,
+        record: &mut Record,
+        facts: &Facts<'_>,
+        replication: &Replication,
+    ) {
         let (rules, tick) = (facts.state.rules(), facts.state.tick() + 1);
         let input = self.inbox.take_input(tick, rules);
         if self.inbox.has_begun() && input.is_none_or(|input| input.guessed) {
@@ -92,7 +106,7 @@ impl Seat {
             }
         }
 
-        for (claim, vouched) in self.inbox.take_commands(tick) {
+        for (mut claim, vouched) in self.inbox.take_commands(tick) {
             let Self { player, acknowledged, .. } = *self;
             let sender = Sender {
                 player,
@@ -101,6 +115,10 @@ impl Seat {
                 acknowledged,
                 vouched,
             };
+            // A picture that the validator replaces loses its list, and is tested as it really was.
+            if let Some(sight) = claim.action.sight_mut() {
+                replication.explain(&mut sight.picture, &self.feed, record, facts.state);
+            }
             let command = self.validator.accept(claim, &sender, facts);
             record.commands.push((player, command));
             record.asked.push(claim);
@@ -111,14 +129,9 @@ impl Seat {
         }
     }
 
-    /// Takes note of a tick's events.
-    pub fn observe(&mut self, events: &[Event], state: &State) {
-        self.events.add(events, self.player, state);
-        let own = events.iter().filter(|event| event.owner == Some(self.player));
-        for refusal in own.filter_map(Event::get::<Refusal>) {
-            self.stats.overruled_shots += u64::from(refusal.fired);
-            self.stats.refused_shots += u64::from(!refusal.fired);
-        }
+    pub fn count(&mut self, refusal: Refusal) {
+        self.stats.overruled_shots += u64::from(refusal.fired);
+        self.stats.refused_shots += u64::from(!refusal.fired);
     }
 
     pub fn take_packet(&mut self) -> Option<(PlayerId, &[u8])> {
@@ -127,6 +140,6 @@ impl Seat {
 
     pub fn stats(&self) -> SeatStats {
         let round_trip = Duration::try_from_secs_f64(self.latency.round_trip()).unwrap_or_default();
-        SeatStats { round_trip, ..self.stats }
+        SeatStats { round_trip, backlog: self.feed.backlog, ..self.stats }
     }
 }

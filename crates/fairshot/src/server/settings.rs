@@ -29,6 +29,12 @@ pub struct ServerSettings {
     /// How far a shooter may have drawn a loose prop from anywhere that it has really been during
     /// their lag, in metres. Past that it is tested where it is now. The default is 0.5.
     pub prop_tolerance: f32,
+    /// What each client may be sent, in kbit/s of payload. A snapshot is never over
+    /// [`MAX_PAYLOAD`](crate::MAX_PAYLOAD), which is 294 kbit/s at 32 a second. The default is 300.
+    pub bandwidth: f32,
+    /// A client is sent what is within this many metres of its viewpoint, and keeps it until it is
+    /// a tenth further. The default is 1,500, which is past any preset weapon's useful range.
+    pub relevance_radius: f32,
     /// The tick that the match starts after. The default is 0.
     pub first_tick: Tick,
 }
@@ -40,6 +46,8 @@ impl Default for ServerSettings {
             rewind: Rewind::Exact,
             muzzle_tolerance: 1.0,
             prop_tolerance: 0.5,
+            bandwidth: 300.0,
+            relevance_radius: 1500.0,
             first_tick: Tick(0),
         }
     }

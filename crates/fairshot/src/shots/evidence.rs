@@ -82,7 +82,7 @@ impl<'a> Evidence<'a> {
     where
         'a: 'b,
     {
-        let scene = self.history.scene(shot.picture, self.state);
+        let scene = self.history.drawn(shot.picture, self.state, self.record);
         let is_held = [scene.from.tick(), scene.to.tick()] == [shot.picture.from, shot.picture.to];
         is_held.then_some(Scene { claims: &shot.props, ..scene })
     }

@@ -111,7 +111,8 @@ impl Case {
         entity: Entity<'_>,
         evidence: Evidence<'_>,
     ) -> Option<Target> {
-        let scene = |picture: Picture| evidence.history.scene(picture, evidence.state);
+        let scene =
+            |picture: Picture| evidence.history.drawn(picture, evidence.state, evidence.record);
         let projectile = evidence.state.rules().weapon(self.report.weapon)?.projectile.as_ref()?;
         let (id, muzzle) = (entity.id(), self.report.tested.origin);
         let instant =

@@ -1,9 +1,51 @@
 use super::{Decoded, PacketError, VERSION};
 
+/// The length code of an error that is too long for the others.
+const LONG_ERROR: u32 = 15;
+
 /// How many bits it takes to write any number up to `largest`.
 #[inline]
 pub(super) fn width(largest: u32) -> u32 {
     u32::BITS - largest.leading_zeros()
+}
+
+/// How many bits [`Writer::small`] takes.
+#[inline]
+pub(super) fn small_len(value: u32) -> usize {
+    2 * (u64::from(value) + 1).ilog2() as usize + 1
+}
+
+/// Bits that were written once, to be copied into many packets.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clip {
+    start: u32,
+    bits: u32,
+}
+
+impl Clip {
+    pub fn bits(self) -> usize {
+        self.bits as usize
+    }
+}
+
+/// The memory of [`Clip`]s. Each starts on a multiple of four bytes.
+#[derive(Default)]
+pub(crate) struct Clips(Vec<u8>);
+
+impl Clips {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, write: impl FnOnce(&mut Writer<'_>)) -> Clip {
+        let start = self.0.len();
+        let mut writer = Writer { bytes: &mut self.0, pending: 0, pending_bits: 0 };
+        write(&mut writer);
+        let bits = writer.len() - 8 * start;
+        writer.bits(0, 31);
+        Clip { start: start as u32, bits: bits as u32 }
+    }
 }
 
 /// Writes a packet, lowest bit first.
@@ -19,6 +61,33 @@ impl<'a> Writer<'a> {
         let mut writer = Self { bytes, pending: 0, pending_bits: 0 };
         writer.bits(VERSION, 8);
         writer
+    }
+
+    /// The bits written so far.
+    #[inline]
+    pub fn len(&self) -> usize {
+        8 * self.bytes.len() + self.pending_bits as usize
+    }
+
+    /// Keeps what `write` writes if the whole is then at most `limit` bits, and says whether it did.
+    #[inline]
+    pub fn within(&mut self, limit: usize, write: impl FnOnce(&mut Self)) -> bool {
+        let before = (self.bytes.len(), self.pending, self.pending_bits);
+        write(self);
+        let fits = self.len() <= limit;
+        if !fits {
+            self.bytes.truncate(before.0);
+            (self.pending, self.pending_bits) = (before.1, before.2);
+        }
+        fits
+    }
+
+    #[inline]
+    pub fn clip(&mut self, clips: &Clips, Clip { start, bits }: Clip) {
+        let words = clips.0[start as usize..].as_chunks().0;
+        for (word, done) in words.iter().zip((0..bits).step_by(32)) {
+            self.bits(u32::from_le_bytes(*word), (bits - done).min(32));
+        }
     }
 
     /// The lowest `count` bits of `value`, up to 32.
@@ -41,12 +110,17 @@ impl<'a> Writer<'a> {
     }
 
     /// A number that is usually small: 1 bit for 0, 3 up to 2, 5 up to 6.
+    #[inline]
     pub fn small(&mut self, value: u32) {
         let shifted = u64::from(value) + 1;
         let length = shifted.ilog2();
-        self.bits(0, length);
-        self.bits(1, 1);
-        self.bits(shifted as u32, length);
+        if length < 16 {
+            self.bits((shifted as u32 * 2 + 1) << length, 2 * length + 1);
+        } else {
+            self.bits(0, length);
+            self.bits(1, 1);
+            self.bits(shifted as u32, length);
+        }
     }
 
     /// A number that is usually near zero, on either side.
@@ -60,6 +134,23 @@ impl<'a> Writer<'a> {
         let folded = zigzag(difference);
         self.bits(folded.ilog2(), 5);
         self.bits(folded, folded.ilog2());
+    }
+
+    /// The error of a guess, as 4 bits of length and then its bits. Those with no more than
+    /// `coarse` bits share one length, which leaves the others for longer ones.
+    #[inline]
+    pub fn error(&mut self, error: i32, coarse: u32) {
+        let folded = zigzag(error);
+        let length = width(folded);
+        if length <= coarse {
+            let is_wrong = u32::from(length > 0);
+            self.bits(folded << 4 | is_wrong, 4 + coarse * is_wrong);
+        } else if length - coarse + 1 < LONG_ERROR {
+            self.bits(folded << 4 | (length - coarse + 1), 3 + length);
+        } else {
+            self.bits(LONG_ERROR, 4);
+            self.change(error);
+        }
     }
 
     pub fn finish(self) {
@@ -126,6 +217,19 @@ impl<'a> Reader<'a> {
         Ok(unzigzag(1 << length | self.bits(length)?))
     }
 
+    #[inline]
+    pub fn error(&mut self, coarse: u32) -> Decoded<i32> {
+        match self.bits(4)? {
+            0 => Ok(0),
+            1 => self.bits(coarse).map(unzigzag),
+            LONG_ERROR => self.change(),
+            code => {
+                let rest = code + coarse - 2;
+                Ok(unzigzag(1 << rest | self.bits(rest)?))
+            }
+        }
+    }
+
     pub fn finish(self) -> Decoded<()> {
         ensure(self.bytes.len() == 0 && self.pending == 0)
     }
@@ -151,10 +255,12 @@ mod tests {
 
     #[test]
     fn numbers_at_every_extreme_come_back() {
-        let values = [1, -1, 2, 255, -256, 1 << 30, i32::MAX, i32::MIN];
+        let powers = (0..31).flat_map(|bit| [1 << bit, -1 << bit, (2 << bit) - 1_i64]);
+        let values: Vec<_> = powers.map(|value| value as i32).chain([i32::MIN]).collect();
         let mut bytes = Vec::new();
         let mut writer = Writer::start(&mut bytes);
-        for value in values {
+        for &value in &values {
+            (1..8).for_each(|coarse| writer.error(value, coarse));
             writer.signed(value);
             writer.change(value);
             writer.bits(value as u32, 32);
@@ -163,6 +269,7 @@ mod tests {
 
         let mut reader = Reader::start(&bytes).unwrap();
         for value in values {
+            (1..8).for_each(|coarse| assert_eq!(reader.error(coarse), Ok(value)));
             assert_eq!(reader.signed(), Ok(value));
             assert_eq!(reader.change(), Ok(value));
             assert_eq!(reader.bits(32), Ok(value as u32));

@@ -1,7 +1,5 @@
 //! The words of one entity, input or message, coded against words that the receiver holds.
 
-use std::ops::Range;
-
 use super::bits::{ensure, width};
 use super::{Decoded, Reader, Writer};
 use crate::schema::{Layout, Meaning, Slot};
@@ -9,43 +7,59 @@ use crate::schema::{Layout, Meaning, Slot};
 /// A word that fits in this many bits is written whole, which is shorter than a difference.
 const WHOLE_BITS: u32 = 8;
 
-fn is_sent(slot: &Slot) -> bool {
-    slot.meaning != Meaning::Derived
+/// Differences of up to this many bits are rare, so they share a length code. Angles have the
+/// finest grid, and places the longest way to go.
+#[inline]
+fn coarse_bits(slot: &Slot) -> u32 {
+    match slot.meaning {
+        Meaning::Angle => 6,
+        Meaning::Place => 4,
+        _ => 2,
+    }
 }
 
-/// Whether there is anything to send about these words.
-pub(super) fn differ(layout: &Layout, words: Range<usize>, base: &[i32], new: &[i32]) -> bool {
-    let (slots, base, new) = (&layout.slots[words.clone()], &base[words.clone()], &new[words]);
-    base != new && slots.iter().zip(base).zip(new).any(|((slot, a), b)| a != b && is_sent(slot))
-}
-
-/// A bit for each struct and, in those that changed, a bit for each word and its new value.
+/// A bit for each lively field and, if it changed, the difference of each word. Then a list of
+/// the steady words that changed, each with how many were passed over.
 pub(super) fn write(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i32]) {
-    for part in layout.parts() {
-        if writer.flag(differ(layout, part.clone(), base, new)) {
-            for index in part.filter(|&index| is_sent(&layout.slots[index])) {
-                if writer.flag(base[index] != new[index]) {
-                    write_word(writer, &layout.slots[index], base[index], new[index]);
-                }
-            }
+    for field in &layout.lively {
+        let words = || base[field.clone()].iter().zip(&new[field.clone()]);
+        if writer.flag(words().any(|(base, new)| base != new)) {
+            let slot = &layout.slots[field.start];
+            let coarse = coarse_bits(slot);
+            words().for_each(|(&base, &new)| writer.error(slot.difference(base, new), coarse));
         }
     }
+    let mut next = 0;
+    for (place, &index) in layout.steady.iter().enumerate() {
+        if base[index] != new[index] {
+            writer.flag(true);
+            writer.small((place - next) as u32);
+            write_word(writer, &layout.slots[index], base[index], new[index]);
+            next = place + 1;
+        }
+    }
+    writer.flag(false);
 }
 
 /// Changes `words` from the base to what was sent.
 pub(super) fn read(reader: &mut Reader<'_>, layout: &Layout, words: &mut [i32]) -> Decoded<()> {
-    for part in layout.parts() {
+    for field in &layout.lively {
         if reader.flag()? {
-            for index in part.filter(|&index| is_sent(&layout.slots[index])) {
-                if reader.flag()? {
-                    words[index] = read_word(reader, &layout.slots[index], words[index])?;
-                }
+            let slot = &layout.slots[field.start];
+            for word in &mut words[field.clone()] {
+                *word = checked(slot, slot.sum(*word, reader.error(coarse_bits(slot))?))?;
             }
         }
+    }
+    let mut left = layout.steady.iter();
+    while reader.flag()? {
+        let &index = left.nth(reader.small()? as usize).ok_or(super::PacketError::Malformed)?;
+        words[index] = read_word(reader, &layout.slots[index], words[index])?;
     }
     Ok(())
 }
 
+#[inline]
 fn write_word(writer: &mut Writer<'_>, slot: &Slot, base: i32, new: i32) {
     match width(slot.high.abs_diff(slot.low)) {
         1 => {}
@@ -61,5 +75,9 @@ fn read_word(reader: &mut Reader<'_>, slot: &Slot, base: i32) -> Decoded<i32> {
         bits @ ..=WHOLE_BITS => slot.low.wrapping_add_unsigned(reader.bits(bits)?),
         _ => slot.sum(base, reader.change()?),
     };
+    checked(slot, word)
+}
+
+fn checked(slot: &Slot, word: i32) -> Decoded<i32> {
     ensure((slot.low..=slot.high).contains(&word)).map(|()| word)
 }

@@ -1,8 +1,9 @@
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crate::world::{State, Tick};
+use crate::world::{Rules, State, Tick};
 
-/// Snapshots in order of tick, kept as bases and for drawing. Their memory is reused.
+/// Snapshots in order of tick, kept for drawing. Their memory is reused.
 #[derive(Default)]
 pub(crate) struct KeptStates {
     states: VecDeque<State>,
@@ -10,19 +11,34 @@ pub(crate) struct KeptStates {
 }
 
 impl KeptStates {
-    /// Two seconds at the default rate. A link that is down for longer starts again with no base.
+    /// Two seconds at the default rate, for a client that takes packets but draws no frames.
     const LIMIT: usize = 64;
 
-    /// Keeps a copy of `state`, and returns it.
-    pub fn keep(&mut self, state: &State) -> &mut State {
-        if self.states.len() == Self::LIMIT {
+    /// Adds the state of `tick`, or makes it anew. `build` is also given the state before it.
+    pub fn build(
+        &mut self,
+        rules: &Arc<Rules>,
+        tick: Tick,
+        build: impl FnOnce(&mut State, Option<&State>),
+    ) {
+        let index = self.states.partition_point(|kept| kept.tick() - tick < 0);
+        let is_kept = self.states.get(index).is_some_and(|kept| kept.tick() == tick);
+        let used = if is_kept { self.states.remove(index) } else { self.spare.pop() };
+        let mut state = used.unwrap_or_else(|| State::new(rules, tick));
+        state.tick = tick;
+        build(&mut state, self.before(tick));
+        self.states.insert(index, state);
+        if self.states.len() > Self::LIMIT {
             self.spare.extend(self.states.pop_front());
         }
-        let mut copy = self.spare.pop().unwrap_or_else(|| State::new(state.rules(), state.tick()));
-        copy.clone_from(state);
-        let index = self.states.partition_point(|kept| kept.tick() - state.tick() < 0);
-        self.states.insert(index, copy);
-        &mut self.states[index]
+    }
+
+    pub fn before(&self, tick: Tick) -> Option<&State> {
+        self.states.iter().rfind(|state| state.tick() - tick < 0)
+    }
+
+    pub fn after(&self, tick: Tick) -> Option<&State> {
+        self.states.iter().find(|state| state.tick() - tick > 0)
     }
 
     pub fn get(&self, tick: Tick) -> Option<&State> {

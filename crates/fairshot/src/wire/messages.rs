@@ -1,16 +1,14 @@
-//! Events and commands.
+//! Commands.
 
 use super::bits::{ensure, width};
 use super::{Decoded, PacketError, Reader, Writer, fields};
 use crate::math::{Aim, Angle, Position};
 use crate::weapons::WeaponId;
 use crate::world::{
-    Action, Claim, Claims, Command, EntityId, Event, Message, MessageType, Picture, PlayerId,
-    Rules, Shot, Tick,
+    Action, Claim, Claims, Command, EntityId, Message, MessageType, Picture, Rules, Shot, Tick,
 };
 
 const WEAPON_BITS: u32 = 6;
-const OWNER_BITS: u32 = 8;
 
 fn write_message(writer: &mut Writer<'_>, types: &[MessageType], message: &Message) {
     let index = usize::from(message.index);
@@ -27,32 +25,7 @@ fn read_message(reader: &mut Reader<'_>, types: &[MessageType]) -> Decoded<Messa
     Ok(message)
 }
 
-/// Ticks are written as their distance from `now`.
-pub(super) fn write_event(writer: &mut Writer<'_>, rules: &Rules, now: Tick, event: &Event) {
-    writer.signed(event.tick - now);
-    if writer.flag(event.commanded) {
-        writer.signed(event.cause_tick - event.tick);
-    }
-    writer.small(event.ordinal.into());
-    writer.bits(event.source.to_bits(), u32::BITS);
-    writer.bits(PlayerId::to_word(event.owner) as u32, OWNER_BITS);
-    write_message(writer, &rules.events, &event.message);
-}
-
-pub(super) fn read_event(reader: &mut Reader<'_>, rules: &Rules, now: Tick) -> Decoded<Event> {
-    let tick = now + reader.signed()?;
-    let commanded = reader.flag()?;
-    Ok(Event {
-        tick,
-        commanded,
-        cause_tick: if commanded { tick + reader.signed()? } else { tick },
-        ordinal: reader.count(u16::MAX.into())? as u16,
-        source: EntityId(reader.bits(u32::BITS)?),
-        owner: PlayerId::from_word(reader.bits(OWNER_BITS)? as i32),
-        message: read_message(reader, &rules.events)?,
-    })
-}
-
+/// Its tick is written as its distance from `now`.
 pub(super) fn write_command(writer: &mut Writer<'_>, rules: &Rules, now: Tick, command: &Command) {
     writer.signed(command.tick - now);
     match &command.action {
@@ -138,7 +111,7 @@ fn read_shot(reader: &mut Reader<'_>, tick: Tick) -> Decoded<Shot> {
     let from = tick + reader.signed()?;
     let span = reader.small()? as i32;
     ensure(span >= 0)?;
-    let picture = Picture { from, to: from + span, fraction: reader.bits(u16::BITS)? as u16 };
+    let picture = Picture::between(from, from + span, reader.bits(u16::BITS)? as u16);
     let mut props = Claims::NONE;
     for _ in 0..reader.count(Claims::LIMIT)? {
         let (id, solid) = (EntityId(reader.bits(u32::BITS)?), reader.flag()?);

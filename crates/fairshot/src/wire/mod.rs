@@ -5,21 +5,27 @@
 
 mod bits;
 mod downlink;
+mod events;
 mod fields;
 mod kept;
 mod messages;
+mod rows;
 mod stamp;
-mod states;
+mod tracks;
 mod uplink;
 
+pub(crate) use bits::{Clip, Clips};
 use bits::{Reader, Writer};
-pub(crate) use downlink::{Forwarded, Snapshot, controls_before};
+pub(crate) use downlink::{Forwarded, Heading, News, Snapshot, SnapshotWriter};
+pub(crate) use events::Known;
 pub(crate) use kept::KeptStates;
-pub(crate) use stamp::{Acks, Stamp};
+pub(crate) use rows::{Base, checksum, round_trip};
+pub(crate) use stamp::{Acks, Stamp, snapshots_between};
+pub(crate) use tracks::{BASE_REACH, Departure, Tracks, tag_limit};
 pub(crate) use uplink::ClientPacket;
 
 /// Changes whenever the coding or the bits of the simulation do.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// The most bytes in a packet, either way. It leaves a transport 50 for its own headers in a
 /// datagram of 1,200, which crosses any path in one piece.

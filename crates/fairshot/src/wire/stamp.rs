@@ -38,7 +38,7 @@ impl Acks {
 
     pub fn add(&mut self, tick: Tick, interval: i32) {
         if tick - self.newest > 0 {
-            let shift = ((tick - self.newest) / interval) as u32;
+            let shift = snapshots_between(self.newest, tick, interval);
             *self = Self { newest: tick, recent: self.recent.unbounded_shl(shift) };
         }
         self.recent |= self.bit(tick, interval);
@@ -49,11 +49,17 @@ impl Acks {
     }
 
     fn bit(self, tick: Tick, interval: i32) -> u32 {
-        let age = self.newest - tick;
-        if age >= 0 && age % interval == 0 {
-            1_u32.unbounded_shl((age / interval) as u32)
-        } else {
-            0
-        }
+        u32::from(self.newest - tick >= 0).unbounded_shl(snapshots_between(
+            tick,
+            self.newest,
+            interval,
+        ))
     }
+}
+
+/// How many snapshots `later` is after `earlier`, or 0. It rounds up, since the one interval in
+/// which ticks wrap may be short.
+#[inline]
+pub(crate) fn snapshots_between(earlier: Tick, later: Tick, interval: i32) -> u32 {
+    ((later - earlier).max(0) as u32).div_ceil(interval as u32)
 }

@@ -2,8 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Acks, Decoded, Reader, Stamp, Writer, fields, messages};
+use super::bits::ensure;
+use super::{Acks, Decoded, MAX_PAYLOAD, PacketError, Reader, Stamp, Writer, fields, messages};
 use crate::world::{Command, Input, Rules, Tick};
+
+/// The bits that name one of the last 32 snapshots, and how many of those are as long as all 32.
+const LOSS_BITS: u32 = 5;
+const MANY_LOSSES: u32 = 6;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct ClientPacket {
@@ -18,6 +23,8 @@ pub(crate) struct ClientPacket {
     /// The number of the first command, which counts all that the client ever sent.
     pub first_command: u16,
     pub commands: ArrayVec<Command, { ClientPacket::MAX_COMMANDS }>,
+    /// Whether the client has more commands than the packet holds.
+    pub has_more: bool,
 }
 
 impl ClientPacket {
@@ -26,6 +33,7 @@ impl ClientPacket {
     /// Commands in one packet. Any more wait until these are acknowledged.
     pub const MAX_COMMANDS: usize = 12;
 
+    /// Commands that would take it past [`MAX_PAYLOAD`] are left out.
     pub fn encode(&self, rules: &Rules, bytes: &mut Vec<u8>) {
         let mut writer = Writer::start(bytes);
         writer.bits(self.sent.0.into(), u16::BITS);
@@ -34,9 +42,7 @@ impl ClientPacket {
         writer.flag(self.acks.is_some());
         if let Some(Acks { newest, recent }) = self.acks {
             writer.signed(newest - self.newest_tick);
-            if writer.flag(recent != u32::MAX) {
-                writer.bits(recent, u32::BITS);
-            }
+            write_losses(&mut writer, !recent);
         }
 
         writer.small(self.inputs.len() as u32);
@@ -46,18 +52,24 @@ impl ClientPacket {
             base = *input;
         }
 
-        writer.small(self.commands.len() as u32);
-        if !self.commands.is_empty() {
+        if writer.flag(!self.commands.is_empty()) {
             writer.bits(self.first_command.into(), u16::BITS);
-        }
-        for command in &self.commands {
-            messages::write_command(&mut writer, rules, self.newest_tick, command);
+            // Two bits end the list.
+            let all_fit = self.commands.iter().all(|command| {
+                writer.within(8 * MAX_PAYLOAD - 2, |writer| {
+                    writer.flag(true);
+                    messages::write_command(writer, rules, self.newest_tick, command);
+                })
+            });
+            writer.flag(false);
+            writer.flag(self.has_more || !all_fit);
         }
         writer.finish();
     }
 
     pub fn decode(rules: &Rules, bytes: &[u8]) -> Decoded<Self> {
         let mut reader = Reader::start(bytes)?;
+        ensure(bytes.len() <= MAX_PAYLOAD)?;
         let mut packet = Self {
             sent: Stamp(reader.bits(u16::BITS)? as u16),
             interpolation_delay: reader.bits(u8::BITS)? as u8,
@@ -66,8 +78,7 @@ impl ClientPacket {
         };
         if reader.flag()? {
             let newest = packet.newest_tick + reader.signed()?;
-            let recent = if reader.flag()? { reader.bits(u32::BITS)? } else { u32::MAX };
-            packet.acks = Some(Acks { newest, recent });
+            packet.acks = Some(Acks { newest, recent: !read_losses(&mut reader)? });
         }
 
         let mut input = Input::blank(&rules.input);
@@ -76,13 +87,33 @@ impl ClientPacket {
             packet.inputs.push(input);
         }
 
-        let commands = reader.count(Self::MAX_COMMANDS)?;
-        if commands > 0 {
+        if reader.flag()? {
             packet.first_command = reader.bits(u16::BITS)? as u16;
-        }
-        for _ in 0..commands {
-            packet.commands.push(messages::read_command(&mut reader, rules, packet.newest_tick)?);
+            while reader.flag()? {
+                let command = messages::read_command(&mut reader, rules, packet.newest_tick)?;
+                packet.commands.try_push(command).map_err(|_| PacketError::Malformed)?;
+            }
+            packet.has_more = reader.flag()?;
         }
         reader.finish().map(|()| packet)
+    }
+}
+
+/// How many bits are set, and then where each is, or else the whole word.
+fn write_losses(writer: &mut Writer<'_>, mut losses: u32) {
+    writer.small(losses.count_ones().min(MANY_LOSSES));
+    if losses.count_ones() >= MANY_LOSSES {
+        return writer.bits(losses, u32::BITS);
+    }
+    while losses != 0 {
+        writer.bits(losses.trailing_zeros(), LOSS_BITS);
+        losses &= losses - 1;
+    }
+}
+
+fn read_losses(reader: &mut Reader<'_>) -> Decoded<u32> {
+    match reader.count(MANY_LOSSES as usize)? as u32 {
+        MANY_LOSSES => reader.bits(u32::BITS),
+        few => (0..few).try_fold(0, |losses, _| Ok(losses | 1 << reader.bits(LOSS_BITS)?)),
     }
 }

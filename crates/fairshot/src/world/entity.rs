@@ -58,8 +58,13 @@ impl<'a> Entity<'a> {
 
     /// This entity in a later state, if it got there by moving, so that the way between is real.
     pub(crate) fn continued_in<'b>(self, later: &'b State) -> Option<Entity<'b>> {
+        later.entity(self.id()).filter(|later| self.leads_to(*later))
+    }
+
+    /// Whether it gets to a later row of its own by moving.
+    pub(crate) fn leads_to(self, later: Entity<'_>) -> bool {
         let track = |entity: Entity<'_>| entity.get::<Transform>().map(|it| (it.warps, it.parent));
-        later.entity(self.id()).filter(|later| track(*later) == track(self))
+        track(later) == track(self)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Picture, Rules, Scene, State, Tick, Transform};
+use super::{Picture, Reckonings, Record, Rules, Scene, State, Tick, Transform};
 
 /// The recent past of everything that has a [`Transform`], for shots to be tested against.
 ///
@@ -48,6 +48,19 @@ impl History {
     pub(crate) fn scene<'a>(&'a self, picture: Picture, present: &'a State) -> Scene<'a> {
         let [from, to] = [picture.from, picture.to].map(|tick| self.frame_or(tick, present));
         Scene::between(from, to, picture.fraction)
+    }
+
+    /// The same, with what the picture's client had to reckon as the tick's `record` lists it.
+    #[inline]
+    pub(crate) fn drawn<'a>(
+        &'a self,
+        picture: Picture,
+        present: &'a State,
+        record: &'a Record,
+    ) -> Scene<'a> {
+        let [start, end] = picture.reckoned.map(|index| index as usize);
+        let list = record.reckoned.get(start..end).unwrap_or_default();
+        Scene { reckoned: Reckonings { list, history: Some(self) }, ..self.scene(picture, present) }
     }
 
     fn index(&self, tick: Tick) -> usize {

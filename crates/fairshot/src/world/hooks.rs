@@ -1,4 +1,4 @@
-use super::{Message, PlayerId, State, World};
+use super::{Interest, Message, PlayerId, State, World};
 use crate::combat::{Damage, Hit, Wall};
 use crate::motion::Motor;
 
@@ -51,4 +51,8 @@ pub trait Hooks: Send + Sync + 'static {
 
     /// Something was hurt. Fairshot has no notion of health: what follows is up to the game.
     fn damaged(&self, world: &mut World<'_>, damage: &Damage) {}
+
+    /// The server is about to write a snapshot for one client. Hide what they should not know,
+    /// or show what they should know from any distance. It is no part of the tick.
+    fn interest(&self, interest: &mut Interest<'_>) {}
 }

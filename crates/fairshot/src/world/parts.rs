@@ -59,7 +59,7 @@ pub struct Pose {
 
 impl Pose {
     /// Parents followed at most. It also ends a loop of entities that are each other's parent.
-    const MAX_DEPTH: usize = 4;
+    pub(crate) const MAX_DEPTH: usize = 4;
 
     /// Follows the parents of `transform`. A parent that is gone counts as the world.
     pub(crate) fn resolve(

@@ -1,4 +1,4 @@
-use super::{Claims, Controls, Input, Message, Picture, PlayerId, Rules, State, Tick};
+use super::{Claims, Controls, Input, Message, Picture, PlayerId, Reckoned, Rules, State, Tick};
 use crate::combat::{Arms, Reason};
 use crate::math::{Aim, Position};
 use crate::motion::Character;
@@ -47,6 +47,23 @@ pub(crate) enum Action {
     Game(Message, Option<Shot>),
 }
 
+impl Action {
+    /// What its player saw, if it is aimed.
+    pub fn sight(&self) -> Option<&Shot> {
+        match self {
+            Self::Fire(shot) | Self::Game(_, Some(shot)) => Some(shot),
+            _ => None,
+        }
+    }
+
+    pub fn sight_mut(&mut self) -> Option<&mut Shot> {
+        match self {
+            Self::Fire(shot) | Self::Game(_, Some(shot)) => Some(shot),
+            _ => None,
+        }
+    }
+}
+
 /// Something that happens once, in order, however late it arrives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Command {
@@ -67,6 +84,8 @@ pub struct Record {
     /// Each of `commands` as its client sent it, for reports. No tick reads these.
     pub(crate) asked: Vec<Command>,
     pub(crate) server_commands: Vec<Message>,
+    /// What was reckoned in the commands' pictures. Each has its own stretch.
+    pub(crate) reckoned: Vec<Reckoned>,
     inputs: Vec<Option<Input>>,
 }
 
@@ -78,6 +97,7 @@ impl Record {
         self.commands.clear();
         self.asked.clear();
         self.server_commands.clear();
+        self.reckoned.clear();
         self.inputs.clear();
     }
 

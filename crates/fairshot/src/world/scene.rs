@@ -1,4 +1,6 @@
-use super::{Claim, Entity, EntityId, MAX_ENTITY_WORDS, Pose, State, Transform};
+use super::{
+    Claim, Entity, EntityId, MAX_ENTITY_WORDS, Picture, Pose, Reckonings, State, Transform, World,
+};
 
 /// The world between two states. Drawing and rewinding both go through this, so that they agree.
 #[derive(Clone, Copy)]
@@ -9,11 +11,21 @@ pub(crate) struct Scene<'a> {
     pub fraction: u16,
     /// Props that are somewhere else than the states say.
     pub claims: &'a [Claim],
+    /// Entities that were drawn from earlier rows than the states have.
+    pub reckoned: Reckonings<'a>,
+}
+
+impl World<'_> {
+    /// A picture as it was drawn, from the history.
+    #[inline]
+    pub(crate) fn scene(&self, picture: Picture) -> Scene<'_> {
+        self.history.drawn(picture, self.state, self.record)
+    }
 }
 
 impl<'a> Scene<'a> {
     pub fn between(from: &'a State, to: &'a State, fraction: u16) -> Self {
-        Self { from, to, fraction, claims: &[] }
+        Self { from, to, fraction, claims: &[], reckoned: Reckonings::default() }
     }
 
     pub fn still(state: &'a State) -> Self {
@@ -49,8 +61,10 @@ impl<'a> Scene<'a> {
     {
         let entity = self.from.entity(id)?;
         let row = &mut buffer[..entity.row.len()];
-        row.copy_from_slice(entity.row);
-        self.advance(entity, row);
+        if self.reckoned.draw(id, self, row).is_none() {
+            row.copy_from_slice(entity.row);
+            self.advance(entity, row);
+        }
         self.claims
             .iter()
             .filter(|claim| claim.id == id)

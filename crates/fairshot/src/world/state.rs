@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Entity, EntityId, Kind, Player, PlayerId, Pose, Rules, Table, Tick, Transform};
 use crate::math::{Position, Vec3};
 use crate::motion::Character;
-use crate::schema::{Audience, Fields};
+use crate::schema::Fields;
 
 /// The whole of a match at one tick, as flat integers.
 ///
@@ -139,29 +139,6 @@ impl State {
         let table = self.tables.get_mut(id.kind().index())?;
         let index = table.search(id).ok()?;
         Some(table.row_mut(index))
-    }
-
-    /// The narrowest audience that `viewer` is in, for what `owner` owns.
-    pub(crate) fn access(&self, viewer: PlayerId, owner: Option<PlayerId>) -> Audience {
-        match owner {
-            Some(owner) if owner == viewer => Audience::Owner,
-            Some(owner) if self.are_allies(viewer, owner) => Audience::Team,
-            _ => Audience::All,
-        }
-    }
-
-    /// Blanks all that `viewer` may not know.
-    pub(crate) fn conceal_from(&mut self, viewer: PlayerId) {
-        for kind in 0..self.tables.len() {
-            let slots = &self.rules.kinds[kind].layout.slots;
-            if slots.iter().all(|slot| slot.audience == Audience::All) {
-                continue;
-            }
-            for index in 0..self.tables[kind].len() {
-                let access = self.access(viewer, self.entity_at(Kind(kind as u8), index).owner());
-                self.rules.kinds[kind].layout.conceal(self.tables[kind].row_mut(index), access);
-            }
-        }
     }
 }
 

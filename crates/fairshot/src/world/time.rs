@@ -96,13 +96,19 @@ pub(crate) struct Picture {
     pub from: Tick,
     pub to: Tick,
     pub fraction: u16,
+    /// The start and end, in the tick's record, of what the client reckoned. The server adds it.
+    pub reckoned: [u32; 2],
 }
 
 impl Picture {
+    pub fn between(from: Tick, to: Tick, fraction: u16) -> Self {
+        Self { from, to, fraction, reckoned: [0; 2] }
+    }
+
     /// The picture of someone who holds every tick.
     pub fn at(moment: Moment) -> Self {
         let Moment { tick, fraction } = moment;
-        Self { from: tick, to: tick + i32::from(fraction > 0), fraction }
+        Self::between(tick, tick + i32::from(fraction > 0), fraction)
     }
 
     pub fn moment(self) -> Moment {

@@ -1,6 +1,7 @@
 //! A server and its clients over simulated links, through the public API alone.
 
 mod aircraft;
+mod bandwidth;
 mod faults;
 mod figures;
 mod hitscan;
@@ -10,6 +11,7 @@ mod packets;
 mod prediction;
 mod projectiles;
 mod props;
+mod relevance;
 mod reports;
 mod stage;
 mod tiers;

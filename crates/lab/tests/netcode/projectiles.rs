@@ -199,7 +199,10 @@ fn undisturbed_projectiles_cost_no_bytes() {
     };
     let idle = snapshot_size(&mut stage);
     stage.frame(0).fire(Aim::from_radians(0.0, 1.0)).unwrap();
-    stage.run(5.0);
+    // So many launches take two snapshots.
+    stage.run(1.0);
+    stage.forget();
+    stage.run(4.0);
     // The header varies by a bit or two. One bit for each projectile would be 128 bytes.
     assert!(snapshot_size(&mut stage).abs_diff(idle) < 8);
     assert_eq!(stage.session.server.state().of_kind(Kind::PROJECTILE).count(), 32);

@@ -1,0 +1,174 @@
+//! Getting each event to one client once, without repeating it in every snapshot.
+
+use std::collections::VecDeque;
+
+use super::relevance::{Concern, Subject};
+use super::replica::Replica;
+use super::{Present, Recipient};
+use crate::schema::Audience;
+use crate::wire::{Acks, Known, SnapshotWriter};
+use crate::world::{EntityId, Event, Tick};
+
+/// Events kept for a client that acknowledges nothing. Past this, the oldest are given up.
+const MAX_OWED: usize = 4096;
+
+/// With this many events waiting, about two snapshots' worth, a client is spared the gunfire
+/// that is nothing to do with it. That would only come later and later.
+const MAX_BACKLOG: usize = 96;
+
+/// Events kept for all clients together. Each is owed only some of them.
+const MAX_LOGGED: usize = 8 * MAX_OWED;
+
+/// The events that any client may still be owed.
+#[derive(Default)]
+pub(super) struct EventLog {
+    events: VecDeque<Event>,
+    /// The serial number of the first.
+    first: u64,
+    /// How many of the last have come since the last snapshot, and what those are about.
+    fresh: usize,
+    subjects: Vec<Subject>,
+}
+
+impl EventLog {
+    pub fn add(&mut self, events: &[Event]) {
+        self.events.extend(events);
+        self.fresh += events.len();
+    }
+
+    /// Readies the fresh events for a snapshot, and forgets those before `oldest_owed`.
+    pub fn prepare(&mut self, oldest_owed: Option<u64>, present: &Present<'_>) {
+        let stale = self.events.len() - std::mem::take(&mut self.fresh);
+        self.subjects.clear();
+        self.subjects.extend(self.events.range(stale..).map(|event| Subject::of(event, present)));
+        let settled =
+            oldest_owed.map_or(stale, |serial| serial.saturating_sub(self.first) as usize);
+        let dropped = settled.max(stale.saturating_sub(MAX_LOGGED));
+        self.events.drain(..dropped);
+        self.first += dropped as u64;
+    }
+
+    fn get(&self, serial: u64) -> &Event {
+        &self.events[(serial - self.first) as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Waiting,
+    /// On its way, in this snapshot.
+    Sent(Tick),
+    Arrived,
+}
+
+struct Owed {
+    /// Its place in the log, and in this client's own count.
+    serial: u64,
+    number: u16,
+    access: Audience,
+    concern: Concern,
+    progress: Progress,
+}
+
+#[derive(Default)]
+pub(super) struct EventQueue {
+    owed: VecDeque<Owed>,
+    next_number: u16,
+    /// How many are waiting, and whether the last snapshot had no room for some.
+    waiting: usize,
+    is_behind: bool,
+}
+
+impl EventQueue {
+    pub fn oldest_serial(&self) -> Option<u64> {
+        self.owed.front().map(|owed| owed.serial)
+    }
+
+    /// Every event numbered below this has arrived, or has been given up.
+    pub fn floor(&self) -> u16 {
+        self.owed.front().map_or(self.next_number, |oldest| oldest.number)
+    }
+
+    /// Adds those of the fresh events that the recipient may know.
+    pub fn add(
+        &mut self,
+        log: &EventLog,
+        replica: &Replica,
+        recipient: &Recipient,
+        present: &Present<'_>,
+    ) {
+        let fresh = log.first + (log.events.len() - log.subjects.len()) as u64;
+        for (subject, serial) in log.subjects.iter().zip(fresh..) {
+            let access = recipient.access(subject.owner);
+            // An earlier event may be a secret of whoever had the seat before.
+            if subject.audience > access || subject.tick - recipient.seated <= 0 {
+                continue;
+            }
+            let concern = subject.concern(replica, recipient, present);
+            let is_spared = subject.is_gunfire && self.waiting >= MAX_BACKLOG;
+            if concern == Concern::Party || concern == Concern::Witness && !is_spared {
+                let (number, progress) = (self.next_number, Progress::Waiting);
+                self.owed.push_back(Owed { serial, number, access, concern, progress });
+                (self.next_number, self.waiting) = (number.wrapping_add(1), self.waiting + 1);
+            }
+        }
+        self.owed.drain(..self.owed.len().saturating_sub(MAX_OWED));
+        while self.owed.pop_front_if(|owed| owed.serial < log.first).is_some() {}
+    }
+
+    /// Forgets what has arrived, and marks for sending again what a later snapshot overtook.
+    pub fn acknowledge(&mut self, acks: Acks, interval: i32) {
+        for owed in &mut self.owed {
+            match owed.progress {
+                Progress::Sent(tick) if acks.newest - tick < 0 => {}
+                Progress::Sent(tick) if acks.has(tick, interval) => {
+                    owed.progress = Progress::Arrived
+                }
+                // One interval's grace, since jitter often swaps two neighbours.
+                Progress::Sent(tick) if acks.newest - tick > interval => {
+                    owed.progress = Progress::Waiting
+                }
+                _ => {}
+            }
+        }
+        while self.owed.pop_front_if(|owed| owed.progress == Progress::Arrived).is_some() {}
+    }
+
+    /// Writes the oldest that fit in `limit` bits. While there are too many, the recipient's own go first.
+    pub fn write(
+        &mut self,
+        writer: &mut SnapshotWriter<'_>,
+        limit: usize,
+        log: &EventLog,
+        replica: &Replica,
+        present: &Present<'_>,
+    ) {
+        let (census, tick) = (present.census, present.state.tick());
+        let known = |id: EntityId| {
+            let tag = census.tag_of(id)?;
+            replica.base_of(tag).map(|age| Known { tag, age, row: census.entity(tag, age).row })
+        };
+        let mut write = |owed: &mut Owed| {
+            let mut event = *log.get(owed.serial);
+            let layout = &present.state.rules().events[usize::from(event.message.index)].layout;
+            layout.conceal(&mut event.message.words, owed.access);
+            let fits = writer.event((owed.number, &event), limit, known);
+            owed.progress = if fits { Progress::Sent(tick) } else { Progress::Waiting };
+            fits
+        };
+        let is_waiting = |owed: &&mut Owed| owed.progress == Progress::Waiting;
+        let is_own = |owed: &&mut Owed| owed.concern == Concern::Party;
+        let own_fit = !self.is_behind
+            || self.owed.iter_mut().filter(is_waiting).filter(is_own).all(&mut write);
+        self.is_behind = !(own_fit && self.owed.iter_mut().filter(is_waiting).all(write));
+        self.waiting = match self.is_behind {
+            true => self.owed.iter_mut().filter(is_waiting).count(),
+            false => 0,
+        };
+
+        let is_elsewhere =
+            |owed: &&Owed| ![Progress::Sent(tick), Progress::Arrived].contains(&owed.progress);
+        let oldest = self.owed.iter().find(is_elsewhere);
+        writer.end_events(oldest.map_or(0, |owed| (tick - log.get(owed.serial).tick) as u32 + 1));
+    }
+}
