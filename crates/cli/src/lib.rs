@@ -34,6 +34,9 @@ pub enum GameCommand {
     Match(Box<contest::Args>),
     /// Play a match, roll it back on every tick, and name the first field that replays differently
     Verify(Box<verify::Args>),
+    /// Play in a window, against bots or on a server, with a panel that shows the netcode at work
+    #[cfg(feature = "play")]
+    Play(Box<online::play::Args>),
     /// Run a dedicated server
     Serve(Box<online::serve::Args>),
     /// Play on a server with bots, over real sockets
@@ -49,6 +52,8 @@ impl GameCommand {
         match self {
             Self::Match(args) => contest::run(args, defaults),
             Self::Verify(args) => verify::run(args, defaults),
+            #[cfg(feature = "play")]
+            Self::Play(args) => online::play::run(args, defaults),
             Self::Serve(args) => online::serve::run(args, defaults),
             Self::Bots(args) => online::bots::run(args, defaults),
             Self::Token(args) => online::token::run(args),

@@ -20,7 +20,7 @@ pub use bots::{Bot, Move, Tactics, Target, Turn};
 pub use contest::{Match, MatchSettings, Venue};
 pub use error::LabError;
 pub use game::{Game, Standard};
-pub use link::Link;
+pub use link::{Link, Pipe};
 pub use link_trace::LinkTrace;
 pub use measures::*;
 pub use scene::Scene;

@@ -34,7 +34,8 @@ impl Link {
         Self { jitter_ms, loss_percent, ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<(), LabError> {
+    /// Refuses a number that is outside its range.
+    pub fn check(&self) -> Result<(), LabError> {
         let limits = [
             ("the round trip", self.rtt_ms, 2000.0),
             ("jitter", self.jitter_ms, 1000.0),
@@ -48,17 +49,18 @@ impl Link {
     }
 }
 
-/// One direction of a link.
-pub(crate) struct Pipe {
+/// One direction of a [`Link`], to put between any sender and receiver.
+pub struct Pipe {
     random: Pcg32,
     /// By time of arrival, and then by order of sending.
     in_flight: BinaryHeap<Reverse<(Duration, u64, Vec<u8>)>>,
     packets: u64,
-    pub bytes: u64,
-    pub largest: usize,
+    pub(crate) bytes: u64,
+    pub(crate) largest: usize,
 }
 
 impl Pipe {
+    /// An empty pipe. `seed` decides which packets it delays and loses.
     pub fn new(seed: u64) -> Self {
         Self {
             random: Pcg32::seed_from_u64(seed),
@@ -69,6 +71,7 @@ impl Pipe {
         }
     }
 
+    /// Treats a packet as `link` says.
     pub fn send(&mut self, link: &Link, now: Duration, packet: &[u8]) {
         self.packets += 1;
         self.bytes += packet.len() as u64;

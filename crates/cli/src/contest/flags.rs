@@ -9,7 +9,7 @@ use fairshot_lab::{Link, LinkTrace, MatchSettings, Scene};
 
 use super::outputs::Named;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct MatchFlags {
     /// A built-in scene or a scene file [default: the game's]
@@ -108,7 +108,7 @@ impl MatchFlags {
     }
 
     /// The flags that may name a file to read.
-    pub(super) fn files(&self) -> [Named<'_>; 4] {
+    pub(crate) fn files(&self) -> [Named<'_>; 4] {
         [
             ("--scene", self.scene.as_deref()),
             ("--link", self.trace.as_deref()),
@@ -117,15 +117,23 @@ impl MatchFlags {
         ]
     }
 
+    /// Whether any flag describes the link.
+    pub(crate) fn names_link(&self) -> bool {
+        self.trace.is_some()
+            || self.rtt.or(self.jitter).or(self.loss).or(self.duplication).is_some()
+    }
+
     /// A bad link by default, since that is what the command is for. Someone who describes a link
     /// gets that link and no more: `--rtt 200` is lossless.
     fn link(&self) -> Link {
         let given = [self.rtt, self.jitter, self.loss, self.duplication];
         let mut link = Link::default();
-        [link.rtt_ms, link.jitter_ms, link.loss_percent, link.duplication_percent] = match given {
-            [None, None, None, None] if self.trace.is_none() => [150.0, 20.0, 5.0, 1.0],
-            _ => given.map(Option::unwrap_or_default),
-        };
+        [link.rtt_ms, link.jitter_ms, link.loss_percent, link.duplication_percent] =
+            if self.names_link() {
+                given.map(Option::unwrap_or_default)
+            } else {
+                [150.0, 20.0, 5.0, 1.0]
+            };
         link
     }
 }

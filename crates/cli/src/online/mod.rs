@@ -2,6 +2,8 @@
 
 pub mod bots;
 mod choice;
+#[cfg(feature = "play")]
+pub mod play;
 pub mod serve;
 pub mod token;
 

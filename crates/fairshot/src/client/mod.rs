@@ -211,4 +211,14 @@ impl Client {
     pub fn predicted(&self) -> &State {
         &self.prediction.states.current
     }
+
+    /// The newest state that the server has sent.
+    pub fn snapshot(&self) -> Option<&State> {
+        self.received.states.newest()
+    }
+
+    /// Its settings, which may change between any two frames.
+    pub fn settings_mut(&mut self) -> &mut ClientSettings {
+        &mut self.settings
+    }
 }

@@ -9,11 +9,24 @@ use super::view::View;
 use super::{ClientSettings, DrawnProjectile};
 use crate::combat::{Phase, Round};
 use crate::math::{Vec3, max};
-use crate::world::{Kind, Moment, PlayerId};
+use crate::world::{Kind, Moment, PlayerId, State};
 
 /// A round that was launched longer than this many seconds before the view is not fresh from its
 /// muzzle. The client has joined late, and draws it where it is.
 const FRESH: f32 = 0.25;
+
+impl State {
+    /// The projectiles in flight, where this state has them. A client draws
+    /// [its own list](super::Client::projectiles).
+    pub fn projectiles(&self) -> impl Iterator<Item = DrawnProjectile> {
+        self.of_kind(Kind::PROJECTILE).filter_map(|entity| {
+            let round = entity.get::<Round>().filter(|round| round.phase != Phase::Spent)?;
+            let (position, velocity) = (round.flight.0.position(), round.flight.0.velocity());
+            let (id, owner) = (entity.id(), entity.owner());
+            Some(DrawnProjectile { id, weapon: round.weapon, owner, position, velocity })
+        })
+    }
+}
 
 struct Observed {
     drawn: DrawnProjectile,

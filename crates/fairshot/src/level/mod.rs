@@ -185,6 +185,11 @@ impl Level {
         self.triggers.touching(shape, centre)
     }
 
+    /// Every trigger, with the triangles around its volume, for drawing.
+    pub fn trigger_volumes(&self) -> impl Iterator<Item = (Trigger, Vec<[Position; 3]>)> {
+        self.triggers.outlines()
+    }
+
     pub(crate) fn triggers(&self) -> &Triggers {
         &self.triggers
     }

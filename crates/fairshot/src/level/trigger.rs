@@ -88,6 +88,13 @@ impl Triggers {
         Self { volumes, ..triggers }
     }
 
+    pub(super) fn outlines(&self) -> impl Iterator<Item = (Trigger, Vec<[Position; 3]>)> {
+        self.volumes.iter().map(|Volume { anchor, hull, trigger }| {
+            let triangles = hull.triangles().map(|corners| corners.map(|it| *anchor + it));
+            (*trigger, triangles.collect())
+        })
+    }
+
     /// A quick test of whether any volume may be within `reach` of a place, along each axis.
     #[inline]
     pub(crate) fn near(&self, reach: Vec3) -> impl Fn(Position) -> bool {

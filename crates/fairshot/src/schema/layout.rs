@@ -10,7 +10,7 @@ use crate::math::{Angle, Position};
 pub struct SchemaError(pub(crate) String);
 
 /// The description of one word.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Slot {
     /// Such as `Transform.position.x`.
     pub name: String,

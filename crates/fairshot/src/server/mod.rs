@@ -106,6 +106,26 @@ impl Server {
         }
     }
 
+    /// Changes how it finds what shooters saw, from the next tick on.
+    pub fn set_rewind(&mut self, rewind: Rewind) {
+        self.settings.rewind = rewind;
+    }
+
+    /// Carries the match on under rules that differ only in their numbers, such as a weapon's.
+    /// Every seat then needs a new client, as after [`rejoin`](Self::rejoin).
+    ///
+    /// False, with nothing changed, if the two rules do not have the same kinds and fields.
+    pub fn change_rules(&mut self, rules: &Arc<Rules>) -> bool {
+        let Some(state) = self.state.under(rules) else { return false };
+        let mut next = Self::new(self.level().clone(), rules, self.settings.clone());
+        for player in self.seats.iter().flatten().map(|seat| seat.player) {
+            next.seats[player.index()] = Some(Seat::new(player, state.tick()));
+        }
+        std::mem::swap(&mut next.record, &mut self.record);
+        *self = Self { state, ticked_at: self.ticked_at, ..next };
+        true
+    }
+
     /// When the next tick is due, on the caller's clock: the longest that a loop may sleep.
     pub fn next_tick(&self) -> Duration {
         let due = self.ticked_at.map(|last| last + self.state.rules().seconds(1));

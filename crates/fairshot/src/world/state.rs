@@ -3,7 +3,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Entity, EntityId, Kind, Player, PlayerId, Pose, Rules, Table, Tick, Transform};
+use super::{
+    Entity, EntityId, Kind, KindSpec, Player, PlayerId, Pose, Rules, Table, Tick, Transform,
+};
 use crate::math::{Position, Vec3};
 use crate::motion::Character;
 use crate::schema::Fields;
@@ -35,6 +37,14 @@ impl State {
     #[inline]
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    /// The same entities under other rules, if those have the same kinds and fields.
+    pub(crate) fn under(&self, rules: &Arc<Rules>) -> Option<Self> {
+        let same_fields = |(old, new): (&KindSpec, &KindSpec)| old.layout.slots == new.layout.slots;
+        let (old, new) = (&self.rules.kinds, &rules.kinds);
+        let fits = old.len() == new.len() && old.iter().zip(new).all(same_fields);
+        fits.then(|| Self { rules: rules.clone(), ..self.clone() })
     }
 
     /// A hash of every word, the same on every platform.

@@ -11,6 +11,7 @@ use crate::bots::{Behaviour, Bot, Ground};
 use crate::{Game, LabError, MatchSettings, Setup};
 
 /// The level, rules and bots of a match, for a server and clients that are connected in any way.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Venue {
     /// What is played.
@@ -55,6 +56,11 @@ impl Venue {
     /// real clock that pause could cost it its connection.
     pub fn survey(&self) {
         self.ground.navigation();
+    }
+
+    /// The rules that other settings give on the same level, which is not loaded again.
+    pub fn rules_for(&self, settings: &MatchSettings) -> Result<Arc<Rules>, LabError> {
+        settings.rules(self.ground.centre)
     }
 
     /// The bot with this index, which decides its behaviour and its tactics.

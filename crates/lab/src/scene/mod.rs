@@ -28,6 +28,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("vehicles", include_str!("../../scenes/vehicles.toml")),
     ("cover", include_str!("../../scenes/cover.toml")),
     ("brawl", include_str!("../../scenes/brawl.toml")),
+    ("playground", include_str!("../../scenes/playground.toml")),
 ];
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -107,7 +107,7 @@ impl Args {
     }
 }
 
-fn read_tokens(path: &Path) -> anyhow::Result<Vec<Token>> {
+pub(super) fn read_tokens(path: &Path) -> anyhow::Result<Vec<Token>> {
     let (name, mut text) = (path.display(), String::new());
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_TOKEN_FILE_BYTES).read_to_string(&mut text))
