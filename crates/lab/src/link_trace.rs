@@ -34,12 +34,12 @@ impl LinkTrace {
     /// Reads CSV text. `name` is for messages.
     pub fn parse(text: &str, name: &str) -> Result<Self, LabError> {
         let mut reader = ReaderBuilder::new();
-        reader.has_headers(false).flexible(true).trim(Trim::All).comment(Some(b'#'));
+        reader.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter(text));
         let mut columns = None;
         let mut rows: Vec<[f64; 3]> = Vec::new();
         for record in reader.from_reader(text.as_bytes()).records() {
             let record = record.map_err(|cause| LabError::new(format!("{name}: {cause}")))?;
-            if record.iter().all(str::is_empty) {
+            if record.iter().all(str::is_empty) || is_comment(&record) {
                 continue;
             }
             let read = match columns {
@@ -78,6 +78,19 @@ impl LinkTrace {
     }
 }
 
+/// Whichever of a spreadsheet's separators stands beside a column's name.
+fn delimiter(text: &str) -> u8 {
+    let lowered = text.to_ascii_lowercase();
+    let header = lowered.lines().find(|line| line.contains("rtt_ms") && !line.starts_with('#'));
+    header.and_then(|line| line.bytes().find(|byte| b",;\t".contains(byte))).unwrap_or(b',')
+}
+
+/// A row that starts with a spreadsheet's `#N/A` still has numbers in it.
+fn is_comment(record: &StringRecord) -> bool {
+    let is_word = |cell: &str| cell.parse::<f64>().is_err();
+    record[0].starts_with('#') && (record[0].starts_with("# ") || record.iter().all(is_word))
+}
+
 fn find_columns(header: &StringRecord) -> Result<[usize; 3], String> {
     let mut columns = [0; 3];
     for (column, (name, _)) in columns.iter_mut().zip(COLUMNS) {
@@ -107,10 +120,10 @@ fn read_row(
     }
 }
 
-/// The reader's position is where it began to look, which may be blank lines or comments earlier.
+/// The reader's position is where it began to look, which may be blank lines earlier.
 fn line_of(record: &StringRecord, text: &str) -> usize {
     let (before, after) = text.split_at(record.position().map_or(0, |it| it.byte() as usize));
-    let skipped = after.lines().take_while(|line| line.is_empty() || line.starts_with('#'));
+    let skipped = after.lines().take_while(|line| line.is_empty());
     1 + before.matches('\n').count() + skipped.count()
 }
 
@@ -136,6 +149,10 @@ mod tests {
     fn file_from_a_spreadsheet_is_the_same_trace() {
         let saved = "\u{feff}Note, RTT_ms,time_s,drop_rate\r\n# a comment\r\n\"a, b\",30,10,0\r\n\r\n,200,11,.5\r\n,,,\r\n,40,12,1";
         assert_eq!(LinkTrace::parse(saved, "it"), LinkTrace::parse(CLEAN, "it"));
+        for separator in [";", "\t"] {
+            let saved = CLEAN.replace(',', separator);
+            assert_eq!(LinkTrace::parse(&saved, "it"), LinkTrace::parse(CLEAN, "it"));
+        }
     }
 
     #[test]
@@ -143,6 +160,7 @@ mod tests {
         for (from, to, message) in [
             ("rtt_ms", "ping", "it:1: the header needs one rtt_ms column"),
             ("11,200", "\n# late\n11,slow", "it:5: rtt_ms is \"slow\""),
+            ("11,", "#N/A,", "it:3: time_s is \"#N/A\""),
             ("0.5", "50", "it:3: drop_rate: 50 is out of range"),
             ("12,", "9,", "it:4: time_s goes back from 11"),
         ] {
