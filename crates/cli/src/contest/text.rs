@@ -13,7 +13,7 @@ pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
 
     let Summary { bandwidth, timing, outages, .. } = summary;
     if outages.ended > 0 {
-        let (count, slowest) = (outages.ended, outages.slowest_recovery_s);
+        let (count, slowest) = (outages.ended, outages.slowest_control_s);
         writeln!(out, "  {count} outages ended; control was back within {slowest:.2} s")?;
     }
     writeln!(out, "\nCost")?;

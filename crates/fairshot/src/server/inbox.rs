@@ -20,7 +20,7 @@ const PATIENCE: f32 = 0.25;
 pub(super) struct Inbox {
     pub inputs: InputRing,
     /// The tick of the newest input that has been used, on time or late.
-    freshest: Option<Tick>,
+    pub freshest: Option<Tick>,
     /// An input that missed its tick. It is still a better guess than the one before it.
     straggler: Option<Input>,
     /// Each with the value of `vouched` when it came.
@@ -57,11 +57,6 @@ impl Inbox {
         if is_complete && is_newer && self.inputs.get(packet.newest_tick).is_some() {
             self.vouched = Some(packet.newest_tick);
         }
-    }
-
-    /// Whether the client has begun to play, so that a tick without its input is a late one.
-    pub fn has_begun(&self) -> bool {
-        self.freshest.is_some()
     }
 
     /// The input for `tick`, or a guess. With `None`, the character keeps its controls.

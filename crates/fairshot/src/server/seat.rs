@@ -16,6 +16,8 @@ pub struct SeatStats {
     pub round_trip: Duration,
     /// Ticks that ran without the player's input, since their first.
     pub late_inputs: u64,
+    /// How many ticks old the input was that steered the last tick: 0 if it was on time.
+    pub input_age: u32,
     /// Shots that were not fired. Each had a [`Refusal`] event with the reason.
     pub refused_shots: u64,
     /// Shots that were fired from the server's origin or at its time, in place of the claimed one.
@@ -94,7 +96,8 @@ impl Seat {
     ) {
         let (rules, tick) = (facts.state.rules(), facts.state.tick() + 1);
         let input = self.inbox.take_input(tick, rules);
-        if self.inbox.has_begun() && input.is_none_or(|input| input.guessed) {
+        self.stats.input_age = self.inbox.freshest.map_or(0, |used| (tick - used) as u32);
+        if self.inbox.freshest.is_some() && input.is_none_or(|input| input.guessed) {
             self.stats.late_inputs += 1;
             self.last_late = Some(tick);
         }

@@ -6,9 +6,8 @@ use crate::Session;
 #[derive(Clone, Copy, Default)]
 struct Watch {
     is_down: bool,
-    /// When the link came back, until the player has control.
-    back_at: Option<f64>,
-    late_inputs: u64,
+    /// When the link came back, until the player has control and until their inputs are on time.
+    back_at: [Option<f64>; 2],
 }
 
 #[derive(Default)]
@@ -18,25 +17,24 @@ pub(crate) struct OutageLog {
 }
 
 impl OutageLog {
-    /// A player has control when their input was on time for the tick, and their client predicts.
     pub fn watch_tick(&mut self, session: &Session) {
         let now = session.now().as_secs_f64();
+        let tick_seconds = f64::from(session.server.state().rules().tick_seconds());
         self.watches.resize(session.participants.len(), Watch::default());
         for (watch, participant) in self.watches.iter_mut().zip(&session.participants) {
             let is_down = participant.link_at(session.now()).loss_percent >= 100.0;
-            let was_down = std::mem::replace(&mut watch.is_down, is_down);
-            let late_inputs =
-                session.server.stats(participant.player).map_or(0, |it| it.late_inputs);
-            let was_on_time = std::mem::replace(&mut watch.late_inputs, late_inputs) == late_inputs;
-            if was_down && !is_down {
+            if std::mem::replace(&mut watch.is_down, is_down) && !is_down {
                 self.summary.ended += 1;
-                watch.back_at = Some(now);
+                watch.back_at = [Some(now); 2];
             }
-            if let Some(back_at) = watch.back_at {
-                self.summary.slowest_recovery_s =
-                    self.summary.slowest_recovery_s.max(now - back_at);
-                let has_control = was_on_time && !participant.client.is_stalled();
-                watch.back_at = Some(back_at).filter(|_| !has_control && !is_down);
+            let age = session.server.stats(participant.player).map_or(0, |stats| stats.input_age);
+            let is_heard =
+                watch.back_at[0].is_some_and(|it| now - f64::from(age) * tick_seconds >= it);
+            let Outages { slowest_control_s, slowest_on_time_s, .. } = &mut self.summary;
+            let goals = [(slowest_control_s, is_heard), (slowest_on_time_s, age == 0)];
+            for (back_at, (slowest, is_met)) in watch.back_at.iter_mut().zip(goals) {
+                *slowest = slowest.max(back_at.map_or(0.0, |back_at| now - back_at));
+                back_at.take_if(|_| is_down || is_met && !participant.client.is_stalled());
             }
         }
     }

@@ -230,7 +230,9 @@ pub struct Samples {
 pub struct Outages {
     /// How many ended during the match.
     pub ended: u64,
-    /// The longest from a link's return until that player's inputs were on time, and their client
-    /// was predicting.
-    pub slowest_recovery_s: f64,
+    /// The longest from a link's return until the server steered that player by an input from
+    /// after it, and their client was predicting.
+    pub slowest_control_s: f64,
+    /// The same, until their inputs were on time as well.
+    pub slowest_on_time_s: f64,
 }

@@ -9,7 +9,7 @@ use fairshot::server::Rewind;
 use fairshot::verify::Verifier;
 use fairshot::weapons::HitMode;
 use fairshot::world::Event;
-use fairshot_lab::{Corrections, Link, Match, MatchSettings, Scene, Shots, Summary};
+use fairshot_lab::{Corrections, Link, LinkTrace, Match, MatchSettings, Scene, Shots, Summary};
 
 const LEVELS: [&str; 7] = [
     "maps/lqdm2.map",
@@ -215,4 +215,28 @@ fn scene_typed_in_other_letter_case_is_the_same_match() {
     let shouted = text.replace("rifle", "Rifle").replace("drive", "DRIVE").replace("tank", "Tank");
     assert_eq!(hash(&shouted), hash(&text));
     assert_ne!(hash(&text.replace("tank", "car")), hash(&text));
+}
+
+fn on_recorded_link(name: &str) -> Summary {
+    let mut settings = settings("deathmatch", 70.0, [0.0; 3]);
+    let trace = LinkTrace::load(shared(&format!("links/{name}.csv")).unwrap()).unwrap();
+    settings.trace = Some(trace.into());
+    let summary = play(&settings);
+    assert_eq!(summary.desyncs, 0);
+    assert!(summary.bandwidth.max_datagram <= fairshot::MAX_PAYLOAD);
+    summary
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn rifle_agrees_over_starlink() {
+    let Shots { confirmed, agreement, .. } = on_recorded_link("starlink").shots;
+    assert!(confirmed > 1000 && agreement >= Some(0.999), "{agreement:?} of {confirmed}");
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn everyone_has_control_within_a_second_of_each_rural_outage() {
+    let outages = on_recorded_link("5g_rural_outage").outages;
+    assert!(outages.ended > 50 && outages.slowest_control_s < 1.0, "{outages:?}");
 }
