@@ -50,7 +50,17 @@ fn weapons_keep_the_order_of_their_file() {
     assert_eq!(names(&parse(SAMPLE)), ["zapper", "mortar"]);
     assert_eq!(
         names(&WeaponTable::presets()),
-        ["rifle", "shotgun", "sniper", "rocket", "grenade", "bow", "crossbow", "shell"]
+        [
+            "rifle",
+            "shotgun",
+            "sniper",
+            "rocket",
+            "grenade",
+            "bow",
+            "crossbow",
+            "shell",
+            "machine_gun"
+        ]
     );
 }
 

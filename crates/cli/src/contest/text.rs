@@ -85,6 +85,10 @@ fn write_shots(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
             counted(walls.confirmed, walls.seen_hits - walls.void)
         )?;
     }
+    for (weapon, hits) in summary.hits_on_riders.iter().filter(|(_, it)| it.seen_hits > it.void) {
+        let agreement = counted(hits.confirmed, hits.seen_hits - hits.void);
+        writeln!(out, "  on riders       {agreement}, by {weapon}")?;
+    }
     let accuracy = percent(shots.seen_hits, shots.fired);
     writeln!(out, "  fired           {}, of which {accuracy:.0}% were seen to hit", shots.fired)?;
     writeln!(out, "  void            {}  (shooter or target was already dead)", shots.void)?;

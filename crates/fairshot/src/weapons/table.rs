@@ -29,7 +29,7 @@ pub struct WeaponTable {
 }
 
 impl WeaponTable {
-    /// `rifle`, `shotgun`, `sniper`, `rocket`, `grenade`, `bow`, `crossbow` and `shell`.
+    /// `rifle`, `shotgun`, `sniper`, `rocket`, `grenade`, `bow`, `crossbow`, `shell` and `machine_gun`.
     pub fn presets() -> Self {
         PRESETS.clone()
     }

@@ -50,7 +50,7 @@ pub(super) struct Errands {
     course: Whim,
     stride: Option<Stride>,
     is_hiding: bool,
-    seconds_stuck: f32,
+    driving: Driving,
 }
 
 impl Errands {
@@ -90,7 +90,8 @@ impl Errands {
         if let Some((vehicle, seat)) = view.seat(frame.me.id) {
             let has_had_enough =
                 self.plan.strikes(frame.seconds * (1 + 3 * seat) as f32, 8.0..16.0, frame.random);
-            let pedals = self.ram(view, frame, vehicle, enemy.unwrap_or(frame.ground.centre));
+            let pedals =
+                self.driving.pedals(view, frame, vehicle, enemy.unwrap_or(frame.ground.centre));
             return Some(Stride { pedals, interact: has_had_enough, ..Stride::default() });
         }
         self.plan.left = frame.random.random_range(8.0..16.0);
@@ -106,27 +107,6 @@ impl Errands {
             });
         }
         self.stride
-    }
-
-    /// Drives at `goal`, and backs off for a moment when it is stuck.
-    fn ram(
-        &mut self,
-        view: &State,
-        frame: &Frame<'_>,
-        vehicle: EntityId,
-        goal: Position,
-    ) -> Option<[f32; 2]> {
-        const PATIENCE: f32 = 1.0;
-        const BACKING: f32 = 1.2;
-        let (pose, speed) = (view.pose(vehicle)?, view.get::<Body>(vehicle)?.velocity.length());
-        let is_backing = self.seconds_stuck > PATIENCE;
-        self.seconds_stuck = if is_backing || speed < 1.0 {
-            (self.seconds_stuck + frame.seconds) % (PATIENCE + BACKING)
-        } else {
-            0.0
-        };
-        let steering = steering_towards(pose.rotation * -Vec3::Z, goal - pose.position);
-        Some(if is_backing { [-1.0, -steering] } else { [1.0, steering] })
     }
 
     /// Keeps a piece between itself and the enemy for a few seconds, and then comes out to fight.
@@ -151,5 +131,33 @@ impl Errands {
             );
         }
         self.stride
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Driving {
+    seconds_stuck: f32,
+}
+
+impl Driving {
+    /// Drives at `goal`, and backs off for a moment when it is stuck.
+    pub fn pedals(
+        &mut self,
+        view: &State,
+        frame: &Frame<'_>,
+        vehicle: EntityId,
+        goal: Position,
+    ) -> Option<[f32; 2]> {
+        const PATIENCE: f32 = 1.0;
+        const BACKING: f32 = 1.2;
+        let (pose, speed) = (view.pose(vehicle)?, view.get::<Body>(vehicle)?.velocity.length());
+        let is_backing = self.seconds_stuck > PATIENCE;
+        self.seconds_stuck = if is_backing || speed < 1.0 {
+            (self.seconds_stuck + frame.seconds) % (PATIENCE + BACKING)
+        } else {
+            0.0
+        };
+        let steering = steering_towards(pose.rotation * -Vec3::Z, goal - pose.position);
+        Some(if is_backing { [-1.0, -steering] } else { [1.0, steering] })
     }
 }

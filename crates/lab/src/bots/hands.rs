@@ -28,6 +28,8 @@ pub(super) struct Skill {
 
 impl Skill {
     pub const HIP: Self = Self { sight: 60.0, choices: 2, miss_metres: 0.1, miss_radians: 0.007 };
+    pub const FIELD: Self =
+        Self { sight: 200.0, choices: 3, miss_metres: 0.1, miss_radians: 0.004 };
     pub const SCOPE: Self =
         Self { sight: 1200.0, choices: usize::MAX, miss_metres: 0.1, miss_radians: 0.000_1 };
 }

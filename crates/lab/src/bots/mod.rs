@@ -1,5 +1,6 @@
 //! Players that know only what their own client draws, and the level.
 
+mod campaign;
 mod errands;
 mod eyes;
 mod hands;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use campaign::Campaign;
 use errands::Errands;
 pub(crate) use errands::steering_towards;
 pub use eyes::Target;
@@ -49,18 +51,42 @@ pub(crate) enum Behaviour {
     Drive,
     /// Ducks behind cover, and steps out to shoot.
     Hide,
+    /// Runs about the nearest village, and zigzags while it shoots.
+    Assault,
+    /// Takes any free seat, to drive round the village or to shoot. With none near, it assaults.
+    Crew,
+}
+
+impl Behaviour {
+    fn skill(self) -> &'static Skill {
+        match self {
+            Self::Snipe => &Skill::SCOPE,
+            Self::Assault | Self::Crew => &Skill::FIELD,
+            _ => &Skill::HIP,
+        }
+    }
+
+    /// Whether it would pick the weapon of this name, given a choice.
+    fn favours(self, weapon: &str) -> bool {
+        match self {
+            Self::Snipe => weapon.eq_ignore_ascii_case("sniper"),
+            Self::Assault | Self::Crew => !weapon.eq_ignore_ascii_case("sniper"),
+            _ => true,
+        }
+    }
 }
 
 /// What all bots know of the level.
 pub(crate) struct Ground {
     pub level: Arc<Level>,
     pub centre: Position,
+    villages: Vec<Position>,
     navigation: OnceLock<Navigation>,
 }
 
 impl Ground {
-    pub fn new(level: Arc<Level>, centre: Position) -> Self {
-        Self { level, centre, navigation: OnceLock::new() }
+    pub fn new(level: Arc<Level>, centre: Position, villages: Vec<Position>) -> Self {
+        Self { level, centre, villages, navigation: OnceLock::new() }
     }
 
     pub fn navigation(&self) -> &Navigation {
@@ -107,6 +133,7 @@ pub struct Bot {
     hands: Hands,
     legs: Legs,
     errands: Errands,
+    campaign: Campaign,
     trigger: Trigger,
 }
 
@@ -138,7 +165,8 @@ impl Bot {
             hands: Hands::default(),
             legs: Legs::default(),
             errands: Errands::default(),
-            trigger: Trigger::default(),
+            campaign: Campaign::default(),
+            trigger: Trigger::new(behaviour),
         }
     }
 
@@ -152,7 +180,7 @@ impl Bot {
         };
         let frame =
             &mut Frame { me, seconds, ground, tactics: &*self.tactics, random: &mut self.random };
-        let skill = if self.behaviour == Behaviour::Snipe { &Skill::SCOPE } else { &Skill::HIP };
+        let skill = self.behaviour.skill();
         let armed = me.weapon.is_some() && self.behaviour != Behaviour::Flee;
         let looks = armed || self.behaviour == Behaviour::Fight;
         let target = if looks { self.eyes.look(client.view(), frame, skill) } else { None };
@@ -167,6 +195,8 @@ impl Bot {
             Behaviour::Race => self.errands.race(view, frame),
             Behaviour::Drive => self.errands.drive(view, frame, enemy),
             Behaviour::Hide => self.errands.hide(view, frame, enemy),
+            Behaviour::Assault => Some(self.campaign.assault(frame, target.is_some())),
+            Behaviour::Crew => Some(self.campaign.crew(view, frame, target.is_some())),
         };
         let stride = errand.unwrap_or_else(|| match &target {
             Some(target) => self.legs.strafe(frame, target.feet),

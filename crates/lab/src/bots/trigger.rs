@@ -6,10 +6,10 @@ use fairshot::weapons::WeaponId;
 use fairshot::world::Tick;
 use rand::seq::IteratorRandom;
 
-use super::{Frame, Whim};
+use super::{Behaviour, Frame, Whim};
 
-#[derive(Default)]
 pub(super) struct Trigger {
+    behaviour: Behaviour,
     change: Whim,
     seconds_idle: f32,
     seconds_drawn: f32,
@@ -19,6 +19,10 @@ impl Trigger {
     /// Seconds with nobody to shoot at before it tops up its magazine.
     const LULL: f32 = 2.0;
 
+    pub fn new(behaviour: Behaviour) -> Self {
+        Self { behaviour, change: Whim::default(), seconds_idle: 0.0, seconds_drawn: 0.0 }
+    }
+
     pub fn work(
         &mut self,
         client: &mut Client,
@@ -27,8 +31,16 @@ impl Trigger {
         on_target: bool,
     ) -> Option<(Tick, WeaponId)> {
         let arms = frame.me.arms;
-        if self.change.strikes(frame.seconds, 4.0..9.0, frame.random) {
-            client.switch_weapon(arms.carried().choose(frame.random)?.weapon);
+        let weapons = &client.view().rules().settings().weapons;
+        let favours = |id| weapons.get(id).is_some_and(|it| self.behaviour.favours(&it.name));
+        let favourite = arms.carried().map(|it| it.weapon).find(|id| favours(*id));
+        if let Some(favourite) = favourite.filter(|_| !client.weapon().is_none_or(favours)) {
+            client.switch_weapon(favourite);
+        } else if self.change.strikes(frame.seconds, 4.0..9.0, frame.random) {
+            let choice = arms.carried().choose(frame.random)?.weapon;
+            if favourite.is_none() || favours(choice) {
+                client.switch_weapon(choice);
+            }
         }
         self.seconds_idle = if on_target { 0.0 } else { self.seconds_idle + frame.seconds };
         if self.seconds_idle > Self::LULL {

@@ -146,6 +146,7 @@ impl Match {
             shots_by_lag: self.shots.by_lag(state.rules()),
             hits_by_hitbox: self.shots.by_hitbox(),
             hits_through_walls: self.shots.through_walls(),
+            hits_on_riders: self.shots.on_riders(state.rules()),
             refusals: self.shots.refusals(),
             cover: self.cover.summarise(),
             corrections: self.corrections.summarise(),

@@ -124,7 +124,7 @@ impl MatchSettings {
             |place: &Position| spawns().map(|other| other - *place).map(Vec3::length).sum::<f32>();
         let central = spawns().min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
         let centre = central.filter(|_| self.map.is_some() || self.scene.has_own_map());
-        Ok(Ground::new(Arc::new(level), centre.unwrap_or_default()))
+        Ok(Ground::new(Arc::new(level), centre.unwrap_or_default(), self.scene.villages()))
     }
 
     pub(super) fn rules(&self, centre: Position) -> Result<Arc<Rules>, LabError> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fairshot::client::ClientSettings;
 use fairshot::level::Level;
 use fairshot::server::ServerSettings;
-use fairshot::world::Rules;
+use fairshot::world::{MAX_PLAYERS, Rules};
 
 use crate::bots::{Behaviour, Bot, Ground};
 use crate::{Game, LabError, MatchSettings, Setup};
@@ -47,7 +47,7 @@ impl Venue {
             server,
             client,
             game: settings.game.clone(),
-            behaviours: settings.scene.keys.behaviours.iter().map(|choice| choice.0).collect(),
+            behaviours: (0..MAX_PLAYERS).map(|index| settings.scene.behaviour(index)).collect(),
             ground: Arc::new(ground),
         })
     }
@@ -65,7 +65,7 @@ impl Venue {
 
     /// The bot with this index, which decides its behaviour and its tactics.
     pub fn bot(&self, index: usize, seed: u64) -> Bot {
-        let behaviour = self.behaviours.iter().cycle().nth(index).unwrap_or(&Behaviour::Fight);
-        Bot::new(*behaviour, self.game.tactics(index), self.ground.clone(), seed)
+        let behaviour = self.behaviours[index % MAX_PLAYERS];
+        Bot::new(behaviour, self.game.tactics(index), self.ground.clone(), seed)
     }
 }

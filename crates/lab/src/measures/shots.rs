@@ -21,6 +21,7 @@ struct Seen {
     sighting: Sighting,
     /// By the lab's own ray from the drawn eye, so that a hit that was lost is sorted too.
     behind_wall: bool,
+    is_rider: bool,
 }
 
 #[derive(Default)]
@@ -93,7 +94,12 @@ impl ShotLog {
         let Some(shot) = self.shot_of(client, sighting.shot, sighting.weapon) else { return };
         let eye = client.view().eye(shot.shooter);
         let wall = eye.and_then(|eye| level.cast_ray(eye, sighting.point - eye, Layers::SHOTS));
-        shot.pellet(sighting.pellet).seen.push(Seen { sighting, behind_wall: wall.is_some() });
+        let is_rider = client.view().seat(sighting.target).is_some();
+        shot.pellet(sighting.pellet).seen.push(Seen {
+            sighting,
+            behind_wall: wall.is_some(),
+            is_rider,
+        });
     }
 
     fn shot_of(&mut self, client: &Client, tick: Tick, weapon: WeaponId) -> Option<&mut Shot> {
@@ -186,6 +192,17 @@ impl ShotLog {
 
     pub fn through_walls(&self) -> Hits {
         self.ray_hits(|seen| seen.behind_wall).remove(&true).unwrap_or_default()
+    }
+
+    pub fn on_riders(&self, rules: &Rules) -> BTreeMap<String, Hits> {
+        let mut groups = BTreeMap::<String, Hits>::new();
+        for shot in self.shots.values() {
+            let Some(weapon) = rules.settings().weapons.get(shot.weapon) else { continue };
+            for (_, verdict) in self.verdicts(shot).filter(|(seen, _)| seen.is_rider) {
+                groups.entry(weapon.name.clone()).or_default().add(verdict);
+            }
+        }
+        groups
     }
 
     pub fn refusals(&self) -> BTreeMap<String, u64> {

@@ -39,6 +39,8 @@ pub struct Summary {
     pub hits_by_hitbox: BTreeMap<u8, Hits>,
     /// The seen hits of rays with some of the level between the shooter's eye and the target.
     pub hits_through_walls: Hits,
+    /// The seen hits on characters who were drawn in a vehicle, by the name of the weapon.
+    pub hits_on_riders: BTreeMap<String, Hits>,
     /// The refusals of each reason, both of whole shots and of their origin or time.
     pub refusals: BTreeMap<String, u64>,
     /// What lag compensation cost those who were hit.

@@ -1,13 +1,15 @@
 //! Scene files: who plays, with what, and where. `docs/lab.md` lists the keys.
 
+mod countryside;
 mod props;
 mod values;
 mod yard;
 
 use std::path::{Path, PathBuf};
 
+use countryside::Countryside;
 use fairshot::level::Level;
-use fairshot::math::{Angle, Vec3};
+use fairshot::math::{Angle, Position, Vec3};
 use fairshot::world::MAX_PLAYERS;
 use serde::Deserialize;
 use values::{Choice, Count, Number, Triple};
@@ -29,6 +31,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("cover", include_str!("../../scenes/cover.toml")),
     ("brawl", include_str!("../../scenes/brawl.toml")),
     ("playground", include_str!("../../scenes/playground.toml")),
+    ("frontier", include_str!("../../scenes/frontier.toml")),
 ];
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -46,6 +49,7 @@ pub(crate) struct Keys {
     pub wind: Triple<-50, 50>,
     map: Option<toml::Spanned<PathBuf>>,
     yard: Option<Yard>,
+    countryside: Option<toml::Spanned<Countryside>>,
     crates: Vec<toml::Spanned<props::Crates>>,
     vehicles: Vec<toml::Spanned<props::Vehicles>>,
     cover: Vec<toml::Spanned<props::Wall>>,
@@ -103,6 +107,15 @@ impl Scene {
             let cause = "the scene has both a `map` and a `[yard]`; keep one";
             return Err(scene.error_at(map.span().start, cause));
         }
+        if let Some(countryside) = &scene.keys.countryside {
+            let at_line = |cause: &str| scene.error_at(countryside.span().start, cause);
+            if scene.keys.map.is_some() || scene.keys.yard.is_some() {
+                return Err(at_line(
+                    "a `[countryside]` is in place of a `map` or a `[yard]`; keep one",
+                ));
+            }
+            countryside.get_ref().check().map_err(|cause| at_line(&cause))?;
+        }
         Ok(scene)
     }
 
@@ -119,7 +132,21 @@ impl Scene {
         self.keys.map.is_some()
     }
 
+    /// That of the player with this index.
+    pub(crate) fn behaviour(&self, player: usize) -> Behaviour {
+        self.keys.behaviours.iter().cycle().nth(player).map_or(Behaviour::Fight, |choice| choice.0)
+    }
+
+    /// The places that are fought over, if it has any.
+    pub(crate) fn villages(&self) -> Vec<Position> {
+        self.keys.countryside.as_ref().map_or(Vec::new(), |it| it.get_ref().villages())
+    }
+
     pub(crate) fn level(&self, players: usize, game: &dyn Game) -> Result<Level, LabError> {
+        if let Some(countryside) = &self.keys.countryside {
+            let level = countryside.get_ref().level((0..players).map(|it| self.behaviour(it)));
+            return level.map_err(|it| self.error_at(countryside.span().start, &it.to_string()));
+        }
         match (&self.keys.map, &self.keys.yard) {
             (Some(map), _) => Level::load(map.get_ref())
                 .map_err(|cause| self.error_at(map.span().start, &cause.to_string())),

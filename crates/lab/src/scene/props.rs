@@ -15,7 +15,7 @@ use crate::bots::steering_towards;
 /// The most props in a scene.
 const MAX_PROPS: usize = 2048;
 
-/// How far above its resting place a vehicle's middle starts, in metres: enough for either model.
+/// How far above its resting place a vehicle's middle starts, in metres: enough for any model.
 const VEHICLE_DROP: f32 = 1.2;
 
 /// A grid of stacks.
@@ -43,6 +43,7 @@ impl Default for Crates {
 enum VehicleModel {
     #[default]
     Car,
+    Jeep,
     Tank,
 }
 
@@ -120,7 +121,12 @@ impl Scene {
         centre: Position,
     ) -> Result<(), LabError> {
         let keys = &self.keys;
-        if keys.crates.is_empty() && keys.vehicles.is_empty() && keys.cover.is_empty() {
+        let jeeps = keys.countryside.as_ref().map_or(Vec::new(), |it| it.get_ref().jeeps());
+        if keys.crates.is_empty()
+            && keys.vehicles.is_empty()
+            && keys.cover.is_empty()
+            && jeeps.is_empty()
+        {
             return Ok(());
         }
         let mut props = Props {
@@ -130,6 +136,7 @@ impl Scene {
             cover: Cover::install(rules),
             props: Vec::new(),
         };
+        props.add_jeeps(&jeeps, rules);
         let at_line = |start: usize| move |cause: String| self.error_at(start, &cause);
         for crates in &keys.crates {
             props
@@ -196,6 +203,7 @@ impl Props {
     ) -> Result<(), String> {
         let model = rules.model(match vehicles.model.0 {
             VehicleModel::Car => VehicleSpec::car(),
+            VehicleModel::Jeep => VehicleSpec::jeep(),
             VehicleModel::Tank => VehicleSpec::tank(),
         });
         let (centre, count) =
@@ -211,6 +219,16 @@ impl Props {
                 rotation,
             )
         })
+    }
+
+    fn add_jeeps(&mut self, parked: &[Pose], rules: &mut RulesBuilder) {
+        let mut model = None;
+        for &Pose { position, rotation } in parked {
+            let model = *model.get_or_insert_with(|| rules.model(VehicleSpec::jeep()));
+            let idle = Autopilot { centre: position, lane: 0.0, speed: 0.0 };
+            let pose = Pose { position: position + Vec3::Y * VEHICLE_DROP, rotation };
+            self.props.push((Prop::Vehicle(idle), model, pose));
+        }
     }
 
     fn add_wall(

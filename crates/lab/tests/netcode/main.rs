@@ -13,6 +13,7 @@ mod projectiles;
 mod props;
 mod relevance;
 mod reports;
+mod riders;
 mod stage;
 mod tiers;
 mod timing;

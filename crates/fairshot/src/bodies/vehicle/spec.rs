@@ -93,6 +93,15 @@ impl VehicleSpec {
         }
     }
 
+    /// The car with three seats: the driver's, then a gunner's, who stands at the back above the
+    /// others and fires the weapon `machine_gun`, and a passenger's.
+    pub fn jeep() -> Self {
+        let gunner = Seat::new(Vec3::new(0.0, 0.2, 1.2));
+        let [driver, passenger] = [-0.45, 0.45].map(|x| Seat::new(Vec3::new(x, -0.45, -0.3)));
+        let gunner = Seat { weapon: Some("machine_gun".to_owned()), ..gunner };
+        Self { seats: vec![driver, gunner, passenger], ..Self::car() }
+    }
+
     /// A tank of 3 × 1.4 × 5 m and 12 tonnes, whose one seat fires the weapon `shell`.
     /// Its position rests 1.14 m above the ground.
     pub fn tank() -> Self {

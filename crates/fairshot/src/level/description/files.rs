@@ -25,6 +25,9 @@ impl<'a> Files<'a> {
         name: &str,
         make: impl FnOnce(&Path, &[u8]) -> Result<T, E>,
     ) -> Result<T, String> {
+        if name.is_empty() {
+            return Err("the name of a file is empty".into());
+        }
         let made = self.path_of(name).and_then(|path| {
             let bytes =
                 read_file(&path, self.budget).map_err(|it| format!("cannot be read: {it}"))?;
