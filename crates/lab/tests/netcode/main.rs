@@ -4,6 +4,7 @@ mod aircraft;
 mod bandwidth;
 mod faults;
 mod figures;
+mod frontier;
 mod hitscan;
 mod own_game;
 mod own_shots;
