@@ -9,6 +9,7 @@
 
 mod contest;
 mod online;
+mod replay;
 mod verify;
 
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ pub enum GameCommand {
     /// Play in a window, against bots or on a server, with a panel that shows the netcode at work
     #[cfg(feature = "play")]
     Play(Box<online::play::Args>),
+    /// Play a recording, verify it, or ask why a shot in it missed
+    Replay(replay::Args),
     /// Run a dedicated server
     Serve(Box<online::serve::Args>),
     /// Play on a server with bots, over real sockets
@@ -54,6 +57,7 @@ impl GameCommand {
             Self::Verify(args) => verify::run(args, defaults),
             #[cfg(feature = "play")]
             Self::Play(args) => online::play::run(args, defaults),
+            Self::Replay(args) => replay::run(args, defaults),
             Self::Serve(args) => online::serve::run(args, defaults),
             Self::Bots(args) => online::bots::run(args, defaults),
             Self::Token(args) => online::token::run(args),

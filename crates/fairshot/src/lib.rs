@@ -17,6 +17,8 @@ pub mod geometry;
 pub mod level;
 pub mod math;
 pub mod motion;
+#[cfg(feature = "replay")]
+pub mod replay;
 pub mod schema;
 pub mod server;
 pub mod shots;

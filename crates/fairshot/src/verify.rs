@@ -122,7 +122,11 @@ impl Verifier {
     }
 }
 
-fn compare(expected: &State, actual: &State, restored_from: Tick) -> Result<(), Mismatch> {
+pub(crate) fn compare(
+    expected: &State,
+    actual: &State,
+    restored_from: Tick,
+) -> Result<(), Mismatch> {
     if expected == actual {
         return Ok(());
     }

@@ -28,6 +28,9 @@ pub trait Director: Send + 'static {
 
     /// A tick has run. [Close](Host::close) the host to end the match.
     fn ticked(&mut self, host: &mut Host) {}
+
+    /// The last tick has run. It is not called after a panic.
+    fn ended(&mut self, host: &mut Host) {}
 }
 
 impl Director for () {}
@@ -47,7 +50,10 @@ impl<D: Director> Running<D> {
     /// Plays the match to its end, and tells its players. False if it panicked.
     pub fn run(mut self) -> bool {
         let clock = Instant::now();
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.play(clock)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            self.play(clock);
+            self.director.ended(&mut self.host);
+        }));
         if let Err(panic) = &outcome {
             let cause = panic.downcast_ref::<String>().map(String::as_str);
             error!(cause = cause.or(panic.downcast_ref::<&str>().copied()), "the match failed");

@@ -108,7 +108,8 @@ impl<G> Settings<G> {
         Ok(())
     }
 
-    pub(crate) fn check(&self) -> Result<(), HostingError> {
+    /// Refuses settings that cannot be served, as [`Service::start`](crate::Service::start) does.
+    pub fn check(&self) -> Result<(), HostingError> {
         within(self.matches, MATCHES).map_err(|cause| HostingError::about("matches", cause))?;
         let has_room =
             |first: &SocketAddr| usize::from(first.port()) + self.matches <= 1 << u16::BITS;

@@ -13,6 +13,7 @@ mod link;
 mod link_trace;
 mod measures;
 mod navigation;
+mod recording;
 mod scene;
 mod session;
 
@@ -23,5 +24,6 @@ pub use game::{Game, Standard};
 pub use link::{Link, Pipe};
 pub use link_trace::LinkTrace;
 pub use measures::*;
+pub use recording::Recording;
 pub use scene::Scene;
 pub use session::{Happening, Participant, Session};

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use fairshot_lab::{Match, MatchSettings};
+use fairshot_lab::{LabError, Match, MatchSettings, Recording};
 pub use flags::MatchFlags;
 use indicatif::{ProgressBar, ProgressStyle};
 use tables::{Table, cannot_write};
@@ -31,18 +31,32 @@ pub struct Args {
     /// Write each hitscan ray on the server as CSV
     #[arg(long, value_name = "FILE")]
     shots: Option<PathBuf>,
+    /// Record the match, for `replay`. An existing file is never overwritten
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     let mut contest = start(&args.flags, defaults)?;
-    let outputs = [("--report", &args.report), ("--poses", &args.poses), ("--shots", &args.shots)];
+    let outputs = [
+        ("--report", &args.report),
+        ("--poses", &args.poses),
+        ("--shots", &args.shots),
+        ("--record", &args.record),
+    ];
     let outputs = outputs.map(|(flag, path)| (flag, path.as_deref()));
     let _claimed = outputs::claim(&outputs, &args.flags.files())?;
+    let mut recording = args.record.as_deref().map(Recording::create).transpose()?;
     let poses = args.poses.as_deref().map(Table::poses).transpose()?;
     let shots = args.shots.as_deref().map(Table::shots).transpose()?;
     let mut tables: Vec<Table> = poses.into_iter().chain(shots).collect();
 
-    play(&mut contest, |contest| tables.iter_mut().try_for_each(|table| table.add_tick(contest)))?;
+    warn(recording.as_mut().map(|it| it.start(contest.server(), contest.note())));
+    play(&mut contest, |contest| {
+        warn(recording.as_mut().map(|it| it.record(contest.server())));
+        tables.iter_mut().try_for_each(|table| table.add_tick(contest))
+    })?;
+    warn(recording.as_mut().map(|it| it.finish(contest.server())));
     tables.into_iter().try_for_each(Table::finish)?;
 
     let summary = contest.finish();
@@ -62,6 +76,13 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
         text::write(&mut out, &summary)?;
     }
     Ok(())
+}
+
+/// A recording that fails does not end its match.
+fn warn(recorded: Option<Result<(), LabError>>) {
+    if let Some(Err(error)) = recorded {
+        eprintln!("warning: {error}");
+    }
 }
 
 /// Sets a match up, and passes on its level's warnings.

@@ -4,6 +4,7 @@ pub mod bots;
 mod choice;
 #[cfg(feature = "play")]
 pub mod play;
+mod recording;
 pub mod serve;
 pub mod token;
 

@@ -10,6 +10,7 @@ use fairshot_lab::{MatchSettings, Venue};
 use fairshot_transport::Stage;
 
 use super::choice::Choice;
+use super::recording::Recordist;
 use super::{address, seconds};
 
 #[derive(clap::Args)]
@@ -45,6 +46,9 @@ pub struct Args {
     /// Serve /metrics for Prometheus at this address
     #[arg(long, value_name = "ADDR", value_parser = address)]
     metrics: Option<SocketAddr>,
+    /// Record the match, for `replay`. With several, each has its index before the extension
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// The form of the log, on standard error
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     log: LogFormat,
@@ -67,11 +71,19 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
         tracing::warn!(warning = warning.to_string(), "the level has something that is skipped");
     }
 
+    settings.check()?;
+    let recordists = args
+        .record
+        .as_deref()
+        .map(|path| Recordist::for_matches(path, settings.matches, &venue.note));
+    let mut recordists = recordists.transpose()?.into_iter().flatten();
+
     let mut stage = Stage::new(&settings.game.label()?, venue.level, venue.rules);
     stage.server = venue.server;
     let usual_seats = stage.server.seats.max(ServerSettings::default().seats);
     stage.server.seats = settings.game.seats.unwrap_or(usual_seats);
-    Ok(Service::start(&settings, stop, |_| (stage.clone(), ()))?.wait()?)
+    Ok(Service::start(&settings, stop, |_| (stage.clone(), recordists.next().unwrap_or_default()))?
+        .wait()?)
 }
 
 impl Args {

@@ -3,6 +3,7 @@
 mod bake;
 mod match_command;
 mod online;
+mod replay;
 mod trajectory;
 
 use std::path::{Path, PathBuf};

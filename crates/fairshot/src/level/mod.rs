@@ -46,15 +46,17 @@ use std::sync::OnceLock;
 pub use self::builder::{LevelBuilder, Prefab};
 pub use self::crossings::Crossing;
 pub use self::error::LevelError;
+#[cfg(any(feature = "gltf", feature = "replay"))]
+pub(crate) use self::limits::FILE_BYTES;
 pub(crate) use self::limits::MOVERS as MAX_MOVERS;
 pub use self::load::LevelLoader;
+#[cfg(feature = "gltf")]
+pub(crate) use self::load::read_file;
 pub use self::mover::{Cue, Mover, Route};
 pub use self::solid::Solid;
 pub use self::terrain::Terrain;
 pub use self::trigger::Trigger;
 use self::trigger::Triggers;
-#[cfg(feature = "gltf")]
-pub(crate) use self::{limits::FILE_BYTES, load::read_file};
 use crate::geometry::{Capsule, Layers, Nearby, StaticGeometry, Surface, Sweep};
 use crate::math::{Angle, Position, Vec3};
 

@@ -18,7 +18,7 @@ pub(crate) struct Slot {
     pub low: i32,
     pub high: i32,
     pub audience: Audience,
-    interpolated: bool,
+    pub interpolated: bool,
     step: f32,
 }
 

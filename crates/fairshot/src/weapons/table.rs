@@ -1,7 +1,8 @@
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use toml::de::DeTable;
 
@@ -23,9 +24,23 @@ static PRESETS: LazyLock<WeaponTable> = LazyLock::new(|| {
 pub struct WeaponId(pub(crate) u8);
 
 /// The weapons of a game: from 1 to 63, each within its limits, in the order they were given.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct WeaponTable {
     weapons: Vec<Weapon>,
+    text: Option<Arc<str>>,
+}
+
+// How a table was written is no part of it, or of a fingerprint.
+impl PartialEq for WeaponTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.weapons == other.weapons
+    }
+}
+
+impl fmt::Debug for WeaponTable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("WeaponTable").field("weapons", &self.weapons).finish()
+    }
 }
 
 impl WeaponTable {
@@ -36,7 +51,7 @@ impl WeaponTable {
 
     /// A table of weapons built in code, which must keep to the same limits as those in a file.
     pub fn new(weapons: Vec<Weapon>) -> Result<Self, WeaponError> {
-        let mut table = Self { weapons: Vec::new() };
+        let mut table = Self { weapons: Vec::new(), text: None };
         for weapon in weapons {
             let name = weapon.name.clone();
             table.add(weapon, Section::in_code(&name))?;
@@ -48,6 +63,7 @@ impl WeaponTable {
     pub fn parse(text: &str, file_name: &str) -> Result<Self, WeaponError> {
         within_size_limit(text.len())
             .and_then(|()| Self::read(text, &PRESETS.weapons))
+            .map(|table| Self { text: Some(text.into()), ..table })
             .map_err(|error| error.in_file(file_name))
     }
 
@@ -55,6 +71,11 @@ impl WeaponTable {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeaponError> {
         let name = path.as_ref().display().to_string();
         Self::parse(&read_text(path.as_ref()).map_err(|error| error.in_file(&name))?, &name)
+    }
+
+    /// The text that it was parsed or loaded from, if it was.
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
     }
 
     /// The weapon with this name, in either letter case.
@@ -81,7 +102,7 @@ impl WeaponTable {
         let mut entries: Vec<_> = document.get_ref().iter().collect();
         entries.sort_by_key(|(name, _)| name.span().start);
 
-        let mut table = Self { weapons: Vec::new() };
+        let mut table = Self { weapons: Vec::new(), text: None };
         for (name, entry) in entries {
             let name: &str = name.get_ref();
             must_be_table(name, entry, text)?;

@@ -1,5 +1,6 @@
 //! Bots playing a scene, with everything measured.
 
+mod note;
 mod setup;
 mod venue;
 
@@ -47,6 +48,7 @@ const LONGEST_OVERTIME: f64 = 35.0;
 /// ```
 pub struct Match {
     setup: Setup,
+    note: String,
     session: Session,
     bots: Vec<Bot>,
     shots: ShotLog,
@@ -78,6 +80,7 @@ impl Match {
             Default::default();
         Ok(Self {
             setup: venue.setup,
+            note: venue.note,
             session,
             bots,
             shots,
@@ -111,6 +114,11 @@ impl Match {
     /// The server.
     pub fn server(&self) -> &Server {
         &self.session.server
+    }
+
+    /// The [note](Venue::note) of its venue.
+    pub fn note(&self) -> &str {
+        &self.note
     }
 
     /// The level.

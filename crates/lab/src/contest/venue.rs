@@ -24,6 +24,8 @@ pub struct Venue {
     pub server: ServerSettings,
     /// For each client.
     pub client: ClientSettings,
+    /// For a [`Recording`](crate::Recording) to keep, so that the same rules can be built again.
+    pub note: String,
     game: Arc<dyn Game>,
     behaviours: Vec<Behaviour>,
     ground: Arc<Ground>,
@@ -46,6 +48,7 @@ impl Venue {
             rules: settings.rules(ground.centre)?,
             server,
             client,
+            note: settings.note(ground.centre)?,
             game: settings.game.clone(),
             behaviours: (0..MAX_PLAYERS).map(|index| settings.scene.behaviour(index)).collect(),
             ground: Arc::new(ground),

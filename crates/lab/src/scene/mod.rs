@@ -124,6 +124,10 @@ impl Scene {
         &self.name
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn error_at(&self, offset: usize, cause: &str) -> LabError {
         error_at(&self.name, self.text.as_bytes(), offset, cause)
     }
