@@ -5,15 +5,16 @@ use std::time::Duration;
 use fairshot::client::Notice;
 use fairshot::math::{Aim, Position};
 use fairshot::world::Warped;
-use fairshot_lab::{LabError, MatchSettings, Venue};
+use fairshot_lab::{LabError, MatchSettings, Recording, Venue};
 use fairshot_transport::Connector;
 
-use crate::connection::{Connection, Hosted, Joined};
+use crate::connection::{Connection, Hosted, Joined, Tape};
 use crate::feedback::Feedback;
 use crate::hands::{Hands, Intent, own};
 use crate::meter::Meter;
 use crate::netcode::{BotFire, Netcode};
 use crate::overlays::Overlays;
+use crate::review::Killcam;
 use crate::tally::{Hits, Tally};
 
 /// A hosted match steps at least this often, so that slow drawing adds nothing to its lag.
@@ -34,6 +35,7 @@ pub struct Play {
     pub(crate) feedback: Feedback,
     pub(crate) meter: Meter,
     pub(crate) overlays: Overlays,
+    pub(crate) killcam: Killcam,
     /// The time that the connection is told. Only a hosted match's differs from the caller's.
     now: Duration,
     stepped_at: Option<Duration>,
@@ -76,14 +78,23 @@ impl Play {
     }
 
     fn new(connection: Connection, netcode: Netcode) -> Self {
-        let (hands, feedback, meter, overlays, now, stepped_at) = Default::default();
-        Self { connection, netcode, hands, feedback, meter, overlays, now, stepped_at }
+        let (hands, feedback, meter, overlays, killcam, now, stepped_at) = Default::default();
+        Self { connection, netcode, hands, feedback, meter, overlays, killcam, now, stepped_at }
     }
 
     /// Keeps the match going with no keys down, for while nothing is drawn. `now` is on the
     /// steady clock that [`Screen::frame`](crate::Screen::frame) is given.
     pub fn step(&mut self, now: Duration) {
         self.step_with(now, &Intent::default());
+    }
+
+    /// Records a hosted match until it is dropped or started again. Call it before the first step.
+    /// `warn` is told if the recording stops, as it does at once for a match that is not hosted.
+    pub fn record(&mut self, recording: Recording, mut warn: impl FnMut(LabError) + 'static) {
+        match &mut self.connection {
+            Connection::Hosted(hosted) => hosted.record(Tape { recording, warn: Box::new(warn) }),
+            Connection::Joined(_) => warn(LabError::new("only its server can record a match")),
+        }
     }
 
     /// How it stands.
@@ -115,7 +126,7 @@ impl Play {
     pub(crate) fn restart(&mut self) {
         if let Connection::Hosted(hosted) = &mut self.connection {
             hosted.restart(self.now);
-            (self.hands, self.feedback) = Default::default();
+            (self.hands, self.feedback, self.killcam) = Default::default();
         }
     }
 
@@ -179,6 +190,7 @@ impl Play {
             && own(client).is_some()
         {
             self.meter.watch(client, now);
+            self.killcam.watch(truth, client.view(), time.min(LONGEST_FRAME).as_secs_f32());
             self.overlays.watch(client, truth, now);
             self.feedback.watch(client, now, time.min(LONGEST_FRAME).as_secs_f32());
         }
@@ -186,6 +198,9 @@ impl Play {
             && let Some(report) = hosted.shot.take()
         {
             self.overlays.note_report(&report, hosted.server.state().rules(), now);
+        }
+        if let Connection::Hosted(hosted) = &mut self.connection {
+            hosted.wound.take().into_iter().for_each(|wound| self.killcam.note_wound(wound));
         }
         while let Some(notice) = self.connection.client_mut().and_then(|it| it.poll_notice()) {
             self.note(&notice, now);
@@ -195,6 +210,9 @@ impl Play {
     fn note(&mut self, notice: &Notice, now: f64) {
         let Some(client) = self.connection.client() else { return };
         self.feedback.note(notice, client, now);
+        if let Notice::Reported(event) | Notice::Confirmed(event) = notice {
+            self.killcam.hear(event, client.player());
+        }
         match notice {
             Notice::Reconciled(correction) => self.meter.note(correction),
             Notice::Sighted(sighting) if !self.connection.is_hosted() => {

@@ -62,6 +62,7 @@ impl Screen {
 
         let client = play.connection.client();
         match client.and_then(|client| Some((client, eye(client)?))) {
+            Some(_) if self.draw_killcam(play) => {}
             Some((client, eye)) => {
                 self.draw_world(play, client, eye, magnification);
                 hud::draw(&self.canvas, play, client, !self.is_bare);
@@ -110,6 +111,13 @@ impl Screen {
             play.overlays.sketch(client, truth, level, now, sketch);
         }
         self.renderer.draw(level, sketch, &camera);
+    }
+
+    /// Says whether there was one to draw. It makes way for the panel when the mouse is let go.
+    fn draw_killcam(&mut self, play: &Play) -> bool {
+        let Self { sketch, renderer, canvas, input, .. } = self;
+        let level = play.connection.level().filter(|_| input.is_captured);
+        level.is_some_and(|level| play.killcam.draw(level, sketch, renderer, canvas))
     }
 
     fn use_panel(&mut self, play: &mut Play) {

@@ -14,6 +14,9 @@ pub enum PlayError {
     /// The graphics driver would not take a shader or a font.
     #[error("the graphics driver failed: {0}")]
     Graphics(String),
+    /// A replay could not be read on.
+    #[error(transparent)]
+    Replay(#[from] fairshot::replay::ReplayError),
 }
 
 /// Opens a window of this width and height, and runs `main` until it ends. `main` awaits

@@ -8,7 +8,7 @@ use std::time::{Instant, SystemTime};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::ValueEnum;
-use fairshot_lab::{Link, MatchSettings, Scene, Venue};
+use fairshot_lab::{Link, MatchSettings, Recording, Scene, Venue};
 use fairshot_play::macroquad::window::next_frame;
 use fairshot_play::{BotFire, Play, PlayError, Screen, Status, open_window};
 use fairshot_transport::Identity;
@@ -38,6 +38,9 @@ pub struct Args {
     /// When the bots of a hosted match shoot
     #[arg(long, value_enum, ignore_case = true, default_value = "sometimes")]
     bots_shoot: BotsShoot,
+    /// Record a hosted match, for `replay`. An existing file is never overwritten
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// The size of the window
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     window: [u16; 2],
@@ -66,6 +69,10 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     let mut settings = args.flags.settings(defaults.clone())?;
     let (seconds, prints) = (settings.seconds.take().unwrap_or(f64::INFINITY), args.json);
     ensure!(seconds > 0.0, "seconds: it must be above 0");
+    ensure!(
+        args.record.is_none() || args.connect.is_none() && args.token.is_none(),
+        "--record needs a hosted match, since only the server has the verdicts; give it to `serve`"
+    );
     let token = args.token()?;
     let server = token.as_ref().map(Token::server);
     let mut play = match token {
@@ -73,9 +80,14 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
         None => args.host(settings)?,
     };
 
+    let recording = args.record.as_deref().map(Recording::create).transpose()?;
+
     let (sender, last_status) = std::sync::mpsc::channel();
     let shown = open_window(args.window, async move {
         let (mut screen, clock, mut printed) = (Screen::new()?, Instant::now(), None);
+        if let Some(recording) = recording {
+            play.record(recording, |error| eprintln!("warning: {error}"));
+        }
         while screen.frame(&mut play, clock.elapsed()) && clock.elapsed().as_secs_f64() < seconds {
             let status = play.status();
             if prints && printed.as_ref() != Some(&status) {

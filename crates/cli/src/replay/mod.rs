@@ -1,6 +1,8 @@
-//! `fairshot replay`: what can be done with a recording and no window.
+//! `fairshot replay`: a recording is watched, verified or questioned.
 
 mod shots;
+#[cfg(feature = "play")]
+mod window;
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -25,6 +27,10 @@ pub struct Args {
     /// Explain the shot with this number in that list
     #[arg(long, value_name = "N", group = "report")]
     shot: Option<usize>,
+    /// Open the window on the shot with this number
+    #[cfg(feature = "play")]
+    #[arg(long, value_name = "N", group = "report", conflicts_with = "json")]
+    watch: Option<usize>,
     /// Print every field of every entity at this time, and the last second's events, as JSON
     #[arg(long, value_name = "S", group = "report", allow_negative_numbers = true)]
     dump: Option<f64>,
@@ -35,12 +41,14 @@ pub struct Args {
 
 pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     let mut replay = args.open()?;
-    let out = &mut std::io::BufWriter::new(std::io::stdout().lock());
+    let out = &mut std::io::BufWriter::new(std::io::stdout());
     let outcome = match *args {
         Args { verify: true, .. } => verify(out, &replay, defaults, args.json),
         Args { shots: true, .. } => shots::list(out, &replay, args.json),
         Args { shot: Some(number), .. } => shots::explain(out, &replay, number, args.json),
         Args { dump: Some(seconds), .. } => dump(out, &mut replay, seconds),
+        #[cfg(feature = "play")]
+        Args { json: false, watch, .. } => window::watch(replay, watch),
         _ => describe(out, &mut replay, args.json),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -69,7 +69,7 @@ pub(super) fn seal(
         let what = format!("one part of the replay takes {size} MiB; the limit is {most}");
         return Err(ReplayError::TooLarge(what));
     }
-    let body = compress_to_vec(content, DEFLATE_LEVEL);
+    let body = if kind == Kind::End { Vec::new() } else { compress_to_vec(content, DEFLATE_LEVEL) };
     let words = [kind as u32 | ticks << 8, shots, body.len() as u32, checksum(&body, 0)];
     let mut chunk = words.map(u32::to_le_bytes).concat();
     chunk.extend(checksum(&chunk, offset).to_le_bytes());

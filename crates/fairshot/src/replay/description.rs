@@ -84,19 +84,25 @@ fn schema(layout: &Layout, has_hitboxes: bool) -> Schema {
     }
 }
 
+/// A game's own struct may share a name with one of these, so each also needs those it builds on.
 fn add_kind(rules: &mut RulesBuilder, kind: Kind, stored: &Schema) {
+    let is_placed = stored.has::<Transform>();
+    let is_character = is_placed && stored.has::<Character>() && stored.has::<Controls>();
+    let is_solid = is_placed && !is_character && stored.has::<Collider>();
+    let is_body = is_solid && stored.has::<Body>();
     if kind > Kind::MOVER {
         let spec = KindSpec::new(&stored.name);
         // The game's own hitboxes are code. Those that shots were tested on are in their reports.
-        let is_human = stored.has_hitboxes && stored.has::<Character>();
+        let is_human = is_character && stored.has_hitboxes;
         rules.kind(if is_human { spec.hitboxes(0.0, humanoid) } else { spec });
     }
+    // A mover has its first two from the start.
+    let is_new = kind != Kind::MOVER;
     let mut parts = Parts { rules, kind, stored };
-    if kind != Kind::MOVER {
-        parts.adopt::<Transform>().adopt::<Collider>();
-    }
-    parts.adopt::<Controls>().adopt::<Character>().adopt::<Arms>().adopt::<Animation>();
-    parts.adopt::<Body>().adopt::<Vehicle>().adopt::<Piece>().adopt::<Vitals>().adopt::<Score>();
+    parts.adopt::<Transform>(is_new).adopt::<Collider>(is_new && is_solid);
+    parts.adopt::<Body>(is_body).adopt::<Vehicle>(is_body).adopt::<Character>(is_character);
+    parts.adopt::<Controls>(true).adopt::<Arms>(true).adopt::<Animation>(true);
+    parts.adopt::<Piece>(true).adopt::<Vitals>(true).adopt::<Score>(true);
 }
 
 struct Parts<'a> {
@@ -106,8 +112,8 @@ struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    fn adopt<T: Fields>(&mut self) -> &mut Self {
-        if self.stored.has::<T>() {
+    fn adopt<T: Fields>(&mut self, may: bool) -> &mut Self {
+        if may && self.stored.has::<T>() {
             self.rules.extend::<T>(self.kind);
         }
         self
@@ -115,10 +121,9 @@ impl Parts<'_> {
 }
 
 impl Schema {
-    /// By its first field, since a game may have a struct of its own with the same name.
     fn has<T: Fields>(&self) -> bool {
-        let layout = Layout::of::<T>();
-        self.fields.iter().any(|field| field.name == layout.slots[0].name)
+        let is_stored = |slot: &Slot| self.fields.iter().any(|field| field.name == slot.name);
+        Layout::of::<T>().slots.iter().any(is_stored)
     }
 }
 

@@ -11,8 +11,8 @@ use crate::math::{Aim, Angle, Position};
 use crate::schema::{Fields, Layout, Value};
 use crate::weapons::WeaponId;
 use crate::world::{
-    Action, Claim, Claims, Command, Controls, Entity, EntityId, Input, MAX_PLAYERS, Message, Picture, PlayerId,
-    Reckoned, Record, Rules, Shot, State, Tick,
+    Action, Claim, Claims, Command, Controls, Entity, EntityId, Input, MAX_PLAYERS, Message,
+    Picture, PlayerId, Reckoned, Record, Rules, Shot, State, Tick,
 };
 
 /// Further from its tick than anything that a server accepts, in ticks.

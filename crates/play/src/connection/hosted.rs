@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use fairshot::client::Client;
 use fairshot::server::Server;
-use fairshot::shots::{ShotReport, Spotter};
-use fairshot::world::{Controls, PlayerId};
-use fairshot_lab::{Bot, LabError, MatchSettings, Pipe, Venue};
+use fairshot::shots::{ShotReport, Spotter, Verdict};
+use fairshot::world::{Controls, PlayerId, Tick};
+use fairshot_lab::{Bot, LabError, MatchSettings, Pipe, Recording, Venue};
 
+use super::Tape;
 use crate::netcode::{BotFire, Netcode};
 
 /// Seconds that a bot's turn to shoot lasts, and turns until its next.
@@ -27,6 +28,8 @@ pub(crate) struct Hosted {
     pub client: Client,
     /// The player's last shot that came near someone, until it is taken.
     pub shot: Option<ShotReport>,
+    /// The last shot that hurt the player, and the tick in which it did, until it is taken.
+    pub wound: Option<(Tick, ShotReport)>,
     /// The client is new, and has yet to find the server's time.
     pub is_fresh: bool,
     settings: MatchSettings,
@@ -36,6 +39,7 @@ pub(crate) struct Hosted {
     downlink: Pipe,
     rivals: Vec<Rival>,
     spotter: Spotter,
+    tape: Option<Tape>,
 }
 
 impl Hosted {
@@ -74,9 +78,16 @@ impl Hosted {
             uplink: Pipe::new(seed(998)),
             downlink: Pipe::new(seed(999)),
             spotter: Spotter::default(),
+            tape: None,
+            wound: None,
             settings,
             venue,
         }
+    }
+
+    pub fn record(&mut self, tape: Tape) {
+        let note = &self.venue.note;
+        self.tape.insert(tape).write(&self.server, |it, server| it.start(server, note));
     }
 
     pub fn receive(&mut self, now: Duration, netcode: &Netcode) {
@@ -105,16 +116,27 @@ impl Hosted {
         while let Some((arrival, packet)) = self.uplink.receive(now) {
             self.server.handle_packet(arrival, self.player, &packet).ok();
         }
-        self.server.poll_tick(now);
+        if self.server.poll_tick(now)
+            && let Some(tape) = &mut self.tape
+        {
+            tape.write(&self.server, Recording::record);
+        }
         while let Some((player, packet)) = self.server.poll_packet() {
             match self.rivals.iter_mut().find(|rival| rival.player == player) {
                 Some(rival) => drop(rival.client.handle_packet(now, packet)),
                 None => self.downlink.send(&netcode.link_at(now), now, packet),
             }
         }
+        let decided = self.spotter.watch(&self.server);
+        let has_hurt = |shot: &&ShotReport| {
+            matches!(shot.verdict, Verdict::Hit | Verdict::Blast)
+                && shot.targets.iter().any(|target| target.owner == Some(self.player))
+        };
+        let wound =
+            decided.iter().rfind(has_hurt).map(|it| (self.server.state().tick(), it.clone()));
+        self.wound = wound.or(self.wound.take());
         let is_ours = |shot: &ShotReport| shot.player == self.player && !shot.targets.is_empty();
-        self.shot =
-            self.spotter.watch(&self.server).into_iter().rfind(is_ours).or(self.shot.take());
+        self.shot = decided.into_iter().rfind(is_ours).or(self.shot.take());
     }
 
     fn play_bots(&mut self, now: Duration, fire: BotFire) {
@@ -145,6 +167,12 @@ impl Hosted {
         for pipe in [&mut self.uplink, &mut self.downlink] {
             while pipe.receive(Duration::MAX).is_some() {}
         }
+    }
+}
+
+impl Drop for Hosted {
+    fn drop(&mut self) {
+        self.tape.iter_mut().for_each(|tape| tape.write(&self.server, Recording::finish));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod hosted;
 mod joined;
+mod tape;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use fairshot::level::Level;
 use fairshot::world::State;
 pub(crate) use hosted::Hosted;
 pub(crate) use joined::Joined;
+pub(crate) use tape::Tape;
 
 use crate::netcode::Netcode;
 
