@@ -46,7 +46,7 @@ fn assert_seen_hits_count(mut stage: Stage, weapon: &str) {
     stage.watch(0, 8.0, |stage| {
         for driver in [2, 3] {
             let mut controls = Controls::default();
-            let is_turning = (stage.seconds() * 1.5) as u32 % 3 != 0;
+            let is_turning = !((stage.seconds() * 1.5) as u32).is_multiple_of(3);
             (controls.forward, controls.right) = (0.8, if is_turning { -0.7 } else { 0.1 });
             stage.steer(driver, controls);
         }

@@ -63,11 +63,11 @@ impl Hull {
     fn is_bounded_by(&self, planes: &[Plane]) -> bool {
         let reach = self.vertices.iter().fold(0.0, |reach, at| max(reach, at.largest()));
         let slack = SNAP + 100.0 * ON_PLANE_SHARE * reach;
-        let fits = |(plane, face): (&Plane, &Box<[u16]>)| {
+        let fits = |(plane, face): (&Plane, &[u16])| {
             (plane.normal.length_squared() - 1.0).abs() < NOISE
                 && self.vertices.iter().all(|&vertex| plane.height(vertex) < slack)
                 && face.iter().all(|&at| plane.height(self.vertices[usize::from(at)]) > -slack)
         };
-        reach < WIDEST && planes.iter().zip(&self.loops).all(fits)
+        reach < WIDEST && planes.iter().zip(self.loops.iter().map(Box::as_ref)).all(fits)
     }
 }
