@@ -114,13 +114,18 @@ fn shot_rows(contest: &Match, writer: &mut csv::Writer<File>) -> csv::Result<()>
         weapons.get(impact.weapon).is_some_and(|weapon| weapon.projectile.is_none())
     };
     for event in events {
-        let Some(impact) = event.get::<Impact>().filter(|impact| impact.ends && is_ray(impact))
-        else {
+        let Some(end) = event.get::<Impact>().filter(|impact| impact.ends && is_ray(impact)) else {
             continue;
         };
         let is_its_shot = |other: &&Event| {
             (other.source(), other.cause_tick()) == (event.source(), event.cause_tick())
         };
+        // A ray that passed through a character is listed as far as the first.
+        let is_a_wound = |it: &Impact| {
+            (it.weapon, it.pellet, it.struck) == (end.weapon, end.pellet, Struck::Hitbox)
+        };
+        let impacts = events.iter().filter(is_its_shot);
+        let impact = impacts.filter_map(Event::get).find(is_a_wound).unwrap_or(end);
         let fired = events.iter().filter(is_its_shot).find_map(Event::get::<Fired>);
         let hit = match impact.struck {
             Struck::Nothing => "none",

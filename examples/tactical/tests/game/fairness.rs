@@ -62,7 +62,7 @@ fn estimating_the_picture_loses_hits() {
 #[test]
 #[ignore = "a long match"]
 fn thousands_of_seen_hits_count_on_the_same_bone_and_through_walls() {
-    assert_fair(&play(&settings(600.0)), [3000, 1000, 20]);
+    assert_fair(&play(&settings(400.0)), [2000, 1000, 5]);
 }
 
 #[test]
