@@ -6,6 +6,9 @@ use crate::schema::{Field, Fields, Meaning, word_value};
 
 const MIX_STEP: f32 = 1.0 / 256.0;
 
+/// About how far a person's bones move for a radian of phase or lean, or a whole fade, in metres.
+const LEVER: f32 = 0.5;
+
 /// One of a [`Skeleton`]'s clips. The default is the first in its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ClipId(pub(super) u8);
@@ -66,6 +69,13 @@ impl Animation {
         if let Some(clip) = clip.filter(|clip| clip.seconds > 0.0) {
             self.phase = self.phase + Angle::from_degrees(360.0 * (seconds / clip.seconds % 1.0));
         }
+    }
+
+    /// Roughly how far the bones have moved, in metres, to tell how soon a client needs this.
+    pub(crate) fn distance_from(&self, earlier: &Self) -> f32 {
+        let turns = [self.phase - earlier.phase, self.lean - earlier.lean];
+        let [phase, lean] = turns.map(|turn| turn.radians().abs());
+        (phase + lean + (self.mix - earlier.mix).abs()) * LEVER
     }
 
     /// The clips that show, and the share of the second.

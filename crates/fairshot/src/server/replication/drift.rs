@@ -6,6 +6,7 @@ use super::census::Census;
 use crate::bodies::Collider;
 use crate::math::{Quat, Vec3};
 use crate::motion::Character;
+use crate::skeleton::Animation;
 use crate::world::{Controls, Course, Entity, Transform};
 
 /// The drift of an entity that has changed in a way that cannot be reckoned, in metres.
@@ -71,6 +72,9 @@ fn measure(then: Entity<'_>, now: Entity<'_>, ticks: i32, radius: f32) -> Option
     }
     if let Some((old, new)) = then.get::<Character>().zip(now.get::<Character>()) {
         drift += (new.crouch - old.crouch).abs() * CROUCH_DEPTH;
+    }
+    if let Some((old, new)) = then.get::<Animation>().zip(now.get::<Animation>()) {
+        drift += new.distance_from(&old);
     }
     Some(drift)
 }
