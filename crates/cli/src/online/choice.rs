@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use fairshot::weapons::WeaponTable;
+use fairshot::weapons::{HitMode, WeaponTable};
 use fairshot_lab::{MatchSettings, Scene};
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// The flags, and the `[game]` table of the settings, that decide the level and the rules.
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
@@ -18,6 +19,7 @@ pub struct Choice {
     map: Option<PathBuf>,
     /// Ticks a second, from 20 to 128 [default: the game's]
     #[arg(long, value_name = "HZ")]
+    #[serde(deserialize_with = "within::<_, _, 20, 128>")]
     tick_rate: Option<u32>,
     /// The one weapon that everyone carries
     #[arg(long, value_name = "NAME")]
@@ -27,10 +29,20 @@ pub struct Choice {
     weapons: Option<PathBuf>,
     /// Overrides every projectile's hit mode
     #[arg(long, value_name = "realtime|full-rewind|hybrid")]
+    #[serde(deserialize_with = "hit_mode")]
     hit_mode: Option<String>,
     /// The server's seats. A scene may lay its level out by them.
     #[arg(skip)]
+    #[serde(deserialize_with = "within::<_, _, 1, 128>")]
     pub seats: Option<usize>,
+    /// In kbit/s for each client. Like the next, it concerns only the server.
+    #[arg(skip)]
+    #[serde(skip_serializing, deserialize_with = "within::<_, _, 16, 2000>")]
+    pub bandwidth: Option<f32>,
+    /// In metres.
+    #[arg(skip)]
+    #[serde(skip_serializing, deserialize_with = "within::<_, _, 1, 65_000>")]
+    pub relevance_radius: Option<f32>,
 }
 
 impl Choice {
@@ -44,6 +56,8 @@ impl Choice {
             weapons: self.weapons.or(other.weapons),
             hit_mode: self.hit_mode.or(other.hit_mode),
             seats: self.seats.or(other.seats),
+            bandwidth: self.bandwidth.or(other.bandwidth),
+            relevance_radius: self.relevance_radius.or(other.relevance_radius),
         }
     }
 
@@ -94,4 +108,20 @@ impl Choice {
             files.iter().filter_map(|(flag, file)| Some(format!("--{flag} {:?}", file.as_ref()?)));
         flags.collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Checked here, where the file and the line are known.
+fn within<'de, D: Deserializer<'de>, T: From<u16>, const LOW: u16, const HIGH: u16>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
+    let check = |number: i64| match u16::try_from(number) {
+        Ok(small) if (LOW..=HIGH).contains(&small) => Ok(small.into()),
+        _ => Err(D::Error::custom(format!("{number} is not from {LOW} to {HIGH}"))),
+    };
+    Option::deserialize(input)?.map(check).transpose()
+}
+
+fn hit_mode<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    let check = |name: String| name.parse::<HitMode>().map(|_| name).map_err(D::Error::custom);
+    Option::deserialize(input)?.map(check).transpose()
 }

@@ -82,6 +82,9 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     stage.server = venue.server;
     let usual_seats = stage.server.seats.max(ServerSettings::default().seats);
     stage.server.seats = settings.game.seats.unwrap_or(usual_seats);
+    stage.server.bandwidth = settings.game.bandwidth.unwrap_or(stage.server.bandwidth);
+    stage.server.relevance_radius =
+        settings.game.relevance_radius.unwrap_or(stage.server.relevance_radius);
     Ok(Service::start(&settings, stop, |_| (stage.clone(), recordists.next().unwrap_or_default()))?
         .wait()?)
 }

@@ -107,6 +107,16 @@ fn server_with_no_key_does_not_start() {
 }
 
 #[test]
+fn fault_in_the_games_settings_is_named_with_its_line() {
+    for setting in ["tick_rate = 500", "seats = 0", "hit_mode = 'soon'", "mapp = 'a.map'"] {
+        std::fs::write(scratch("faulty.toml"), format!("open = true\n[game]\n{setting}")).unwrap();
+        let error =
+            refusal(&fairshot("serve", "--config faulty.toml --bind 127.0.0.1:0 --seconds 1"));
+        assert!(error.contains("faulty.toml:3: "), "{error}");
+    }
+}
+
+#[test]
 fn server_stops_by_itself_after_its_seconds() {
     let mut server = Server::start("--open --seconds 0.5");
     server.logged("the match has ended");

@@ -233,7 +233,8 @@ impl Snapshot {
                 Err(departure) => departure_checksum(tag, departure),
             })
         });
-        if checksum == expected { Ok(()) } else { Err(PacketError::Desync) }
+        // A hostile server would get the checksum right, and a fuzzer cannot.
+        if checksum == expected || cfg!(fuzzing) { Ok(()) } else { Err(PacketError::Desync) }
     }
 
     /// The news, with the rows that were decoded with it.
