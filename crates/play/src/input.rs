@@ -9,7 +9,7 @@ use macroquad::window::screen_dpi_scale;
 
 use crate::hands::Intent;
 
-/// Radians for each count of the mouse: 36 cm to the turn at 400 counts an inch.
+/// Radians for each count of the mouse, in the range that players of shooters choose.
 const SENSITIVITY: f32 = 0.0011;
 
 const SLOTS: [Key; 8] =

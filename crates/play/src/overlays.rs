@@ -91,7 +91,7 @@ impl Overlays {
         if let Some(shot) = self.shot.as_ref().filter(|_| self.shows_hitboxes) {
             let opacity = (3.0 * freshness(Some(shot.time), now, LINGER)).min(1.0);
             // The server's are wider, so that both show when they agree.
-            for (figure, colour, pixels) in [(&shot.tested, SERVER, 4.5), (&shot.seen, SEEN, 2.0)] {
+            for (figure, colour, pixels) in [(&shot.tested, SERVER, 6.0), (&shot.seen, SEEN, 3.2)] {
                 if let Some((pose, hitboxes)) = figure {
                     out.hitboxes(*pose, hitboxes, Pen::new(colour.with_alpha(opacity), pixels));
                 }
@@ -111,7 +111,7 @@ fn sketch_ghosts(client: &Client, truth: &State, level: &Level, out: &mut Sketch
         let Some((real, drawn)) = truth.pose(id).zip(client.view().pose(id)) else { continue };
         let gap = (real.position - drawn.position).length();
         if gap > COINCIDENT && (real.position - eye).length() < GHOST_RANGE {
-            let pen = Pen::new(SERVER.with_alpha(0.8), 2.2);
+            let pen = Pen::new(SERVER.with_alpha(0.6), 2.2);
             out.outline(truth, level, id, pen);
             out.line(drawn.position, real.position, pen);
         }

@@ -78,7 +78,9 @@ impl Play {
     }
 
     fn new(connection: Connection, netcode: Netcode) -> Self {
-        let (hands, feedback, meter, overlays, killcam, now, stepped_at) = Default::default();
+        let (hands, feedback, meter, killcam, now, stepped_at) = Default::default();
+        let mut overlays = Overlays::default();
+        overlays.shows_hitboxes = true;
         Self { connection, netcode, hands, feedback, meter, overlays, killcam, now, stepped_at }
     }
 

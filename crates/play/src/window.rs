@@ -32,6 +32,7 @@ pub fn open_window(
         window_width: width.into(),
         window_height: height.into(),
         high_dpi: true,
+        sample_count: if cfg!(target_family = "wasm") { 1 } else { 4 },
         platform: Platform { linux_backend: linux_backend()?, ..Platform::default() },
         ..Conf::default()
     };

@@ -1,5 +1,7 @@
 //! `fairshot play`: a person plays, against bots or on a server.
 
+mod film;
+
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::net::SocketAddr;
@@ -13,6 +15,7 @@ use fairshot_play::macroquad::window::next_frame;
 use fairshot_play::{BotFire, Play, PlayError, Screen, Status, open_window};
 use fairshot_transport::Identity;
 use fairshot_transport::udp::{Token, UdpConnector};
+use film::Film;
 
 use super::choice::Choice;
 use crate::contest::MatchFlags;
@@ -44,6 +47,9 @@ pub struct Args {
     /// The size of the window
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     window: [u16; 2],
+    /// Save every frame in this new folder, with 12 to a second of the match however long they take
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["connect", "token"])]
+    film: Option<PathBuf>,
     /// Print the player's place, aim and hits as a line of JSON whenever they change
     #[arg(long)]
     json: bool,
@@ -81,14 +87,21 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     };
 
     let recording = args.record.as_deref().map(Recording::create).transpose()?;
+    let mut film = args.film.as_deref().map(Film::new).transpose()?;
 
-    let (sender, last_status) = std::sync::mpsc::channel();
+    let (report, outcome) = std::sync::mpsc::channel();
     let shown = open_window(args.window, async move {
         let (mut screen, clock, mut printed) = (Screen::new()?, Instant::now(), None);
         if let Some(recording) = recording {
             play.record(recording, |error| eprintln!("warning: {error}"));
         }
-        while screen.frame(&mut play, clock.elapsed()) && clock.elapsed().as_secs_f64() < seconds {
+        let mut filmed = Ok(());
+        while filmed.is_ok() {
+            let now = film.as_ref().map_or(clock.elapsed(), Film::time);
+            if now.as_secs_f64() >= seconds || !screen.frame(&mut play, now) {
+                break;
+            }
+            filmed = film.as_mut().map_or(Ok(()), Film::save_frame);
             let status = play.status();
             if prints && printed.as_ref() != Some(&status) {
                 // Whoever was reading may have gone, and the player has not.
@@ -96,15 +109,16 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
             }
             next_frame().await;
         }
-        sender.send(play.status()).ok();
+        let failure = play.status().failure.zip(server);
+        let failure = failure.map(|(why, server)| anyhow!("cannot play on {server}: {why}"));
+        report.send(failure.map_or(filmed, Err)).ok();
         Ok(())
     });
     shown.map_err(|error| match error {
         PlayError::NoDisplay(_) => anyhow!("{error}; `fairshot match` plays without one"),
         _ => error.into(),
     })?;
-    let failure = last_status.try_recv().ok().and_then(|status| status.failure);
-    failure.zip(server).map_or(Ok(()), |(why, at)| Err(anyhow!("cannot play on {at}: {why}")))
+    outcome.try_recv().unwrap_or(Ok(()))
 }
 
 impl Args {

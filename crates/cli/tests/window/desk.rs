@@ -74,7 +74,7 @@ impl Desk {
         }
     }
 
-    /// How many pixels in the middle ninth of the screen have exactly this colour.
+    /// How many pixels in the middle ninth of the screen have this colour, give or take their edges.
     pub fn pixels_of(&self, colour: u32) -> usize {
         // An XWD file: a header of big-endian words, a colour map, and then the rows.
         let file = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
@@ -83,7 +83,10 @@ impl Desk {
         let rows = file[word(0) + 12 * word(19)..].chunks(row_bytes);
         let middle = rows.skip(height / 3).take(height / 3);
         let pixels = middle.flat_map(|row| &row.as_chunks().0[width / 3..2 * width / 3]);
-        pixels.filter(|pixel| u32::from_le_bytes(**pixel) & 0xff_ffff == colour).count()
+        let is_near = |pixel: &&[u8; 4]| {
+            pixel[..3].iter().zip(colour.to_le_bytes()).all(|(one, other)| one.abs_diff(other) < 32)
+        };
+        pixels.filter(is_near).count()
     }
 }
 

@@ -31,7 +31,8 @@ const RANGE: &str = "
 fn player_walks_turns_shoots_a_bot_and_sees_the_hit_confirmed() {
     let desk = &mut Desk::open("shot", RANGE, &["--scene", "scene.toml", "--bots-shoot", "never"]);
     desk.until("the player has spawned", |desk| desk.number("/eye/2") > 5.9);
-    desk.xdotool("mousemove 200 250 click 1 keydown w");
+    // The hitboxes are switched off, since they have a marker's colour.
+    desk.xdotool("mousemove 200 250 click 1 key b keydown w");
     desk.until("they have walked to the wall", |desk| desk.number("/eye/2") < 3.5);
     desk.xdotool("keyup w");
 
@@ -41,7 +42,7 @@ fn player_walks_turns_shoots_a_bot_and_sees_the_hit_confirmed() {
         (-east).atan2(-south).to_degrees() - desk.number("/yaw")
     };
     while error(desk).abs() > 0.5 {
-        let (yaw, counts) = (desk.number("/yaw"), (-12.0 * error(desk)).round());
+        let (yaw, counts) = (desk.number("/yaw"), (-7.0 * error(desk)).round());
         desk.xdotool(&format!("mousemove_relative -- {counts} 0"));
         desk.until("the mouse has turned them", |desk| desk.number("/yaw") != yaw);
     }
@@ -65,7 +66,7 @@ fn silent_server_is_given_as_the_reason_on_screen() {
     let desk = &mut Desk::open("silent", "", &["--connect", &address]);
     desk.until("it gives up", |desk| desk.status["failure"].is_string());
     assert!(desk.status["failure"].as_str().unwrap().contains("did not answer"));
-    desk.until("the reason is drawn", |desk| desk.pixels_of(REASON) > 0);
+    desk.until("the reason is drawn", |desk| desk.pixels_of(REASON) > 10);
 }
 
 #[test]

@@ -6,16 +6,16 @@ use fairshot::combat::{Arms, HitboxShape, Zone};
 use fairshot::cover::Piece;
 use fairshot::geometry::Layers;
 use fairshot::level::{Level, Trigger};
-use fairshot::math::{Angle, Quat, Vec3};
+use fairshot::math::{Angle, Position, Quat, Vec3};
 use fairshot::weapons::Weapon;
 use fairshot::world::{Controls, Entity, EntityId, Pose, Rules, State};
 use macroquad::color::Color;
 
 use super::camera::facing;
-use super::facets::{Facet, creases};
+use super::facets::{Facet, creases, normal};
 use super::glow::Glow;
 use super::palette::{self, METAL, RUBBER, blend};
-use super::shapes::{Finish, Paint, shifted, within};
+use super::shapes::{Finish, Paint, Triangles, shifted, within};
 use super::{Camera, Sketch, player_colour};
 
 /// Cover is at its darkest with no health, and looks whole from this much.
@@ -39,11 +39,7 @@ impl Sketch {
                 self.figure(state, entity, pose);
             }
         }
-        for (trigger, triangles) in level.trigger_volumes() {
-            let opacity = if matches!(trigger, Trigger::Hurt { .. }) { 0.75 } else { 0.35 };
-            let colour = palette::trigger(trigger).with_alpha(opacity);
-            self.glows.extend(triangles.into_iter().map(|corners| (Glow::Veil(corners), colour)));
-        }
+        level.trigger_volumes().for_each(|(trigger, triangles)| self.volume(trigger, &triangles));
     }
 
     /// A projectile in flight.
@@ -73,7 +69,12 @@ impl Sketch {
         let tilt = Angle::from_radians(0.12 * recoil - 0.6 * lowered);
         let offset = Vec3::new(0.11, -0.1 - 0.04 * lowered, -0.19 + 0.025 * recoil);
         // Small and close, so that it stays inside its owner's capsule and out of walls.
-        self.gun(within(camera.pose(), offset, Quat::from_axis_angle(Vec3::X, tilt)), weapon, 0.36);
+        gun(
+            &mut self.held,
+            within(camera.pose(), offset, Quat::from_axis_angle(Vec3::X, tilt)),
+            weapon,
+            0.3,
+        );
     }
 
     /// A character is drawn as its hitboxes, so what is seen is what can be hit.
@@ -109,35 +110,24 @@ impl Sketch {
         if let (Some(weapon), Some(rotation), Some(position), false) =
             (weapon, look, state.eye(entity.id()), hitboxes.is_empty())
         {
-            self.gun(shifted(Pose { position, rotation }, 0.2, -0.48, -0.25), weapon, 1.0);
+            gun(
+                &mut self.solids,
+                shifted(Pose { position, rotation }, 0.2, -0.48, -0.25),
+                weapon,
+                1.0,
+            );
         }
     }
 
-    /// A gun whose build tells what it fires. Its grip is at `pose`.
-    fn gun(&mut self, pose: Pose, weapon: &Weapon, scale: f32) {
-        let (length, bore, accent) = match (weapon.projectile, weapon.blast) {
-            (Some(round), Some(_)) if round.bounce.is_some() => (0.45, 0.05, palette::TANK),
-            (Some(_), Some(_)) => (0.7, 0.06, palette::BAD),
-            (Some(round), None) if round.speed > STREAKING => (0.9, 0.013, palette::SERVER),
-            (Some(_), None) => (0.6, 0.008, palette::CRATE),
-            (None, _) if weapon.pellets > 1 => (0.55, 0.027, palette::FIRE),
-            (None, _) => (0.62, 0.015, palette::SEEN),
-        };
-        let at = |y: f32, z: f32| shifted(pose, 0.0, y * scale, z * scale);
-        let mut block = |y: f32, z: f32, half: [f32; 3], paint: Paint| {
-            self.solids.cuboid(at(y, z), Vec3::from(half) * scale, paint);
-        };
-        let steel = Paint::plain(blend(METAL, palette::FAINT, 0.2));
-        block(0.0, -0.1, [0.03, 0.045, 0.24], steel);
-        block(-0.1, 0.03, [0.022, 0.07, 0.03], Paint::plain(RUBBER));
-        block(-0.1, -0.18, [0.018, 0.08, 0.04], Paint::plain(METAL));
-        block(0.056, -0.12, [0.012, 0.012, 0.16], Paint::plain(RUBBER));
-        block(0.012, -0.14, [0.033, 0.007, 0.15], Paint(accent, Finish::Bright));
-        if bore < 0.01 {
-            block(0.01, 0.08 - length, [0.24, 0.012, 0.018], Paint::plain(accent));
+    fn volume(&mut self, trigger: Trigger, triangles: &[[Position; 3]]) {
+        /// Its sides are drawn this far in, in metres, or they would flicker on the walls.
+        const INSET: f32 = 0.03;
+        let opacity = if matches!(trigger, Trigger::Hurt { .. }) { 0.7 } else { 0.3 };
+        let colour = palette::trigger(trigger).with_alpha(opacity);
+        for corners in triangles {
+            let inward = normal(*corners) * -INSET;
+            self.glows.push((Glow::Veil(corners.map(|corner| corner + inward)), colour));
         }
-        let barrel = [-0.2, -length].map(|z| at(0.01, z).position);
-        self.solids.cylinder(barrel, bore * scale, Paint::plain(METAL));
     }
 
     fn mover(&mut self, level: &Level, transit: Transit, pose: Pose) {
@@ -150,7 +140,7 @@ impl Sketch {
     fn prop(&mut self, entity: Entity<'_>, model: &Model, pose: Pose) {
         let colour = match (model.vehicle(), entity.get::<Piece>()) {
             (Some(spec), _) if spec.pivot_rate > 0.0 => palette::TANK,
-            (Some(_), _) => palette::distinct(entity.id().to_bits()),
+            (Some(_), _) => blend(palette::distinct(entity.id().to_bits()), METAL, 0.4),
             (None, Some(piece)) => blend(METAL, palette::COVER, 0.3 + piece.health / SOUND_COVER),
             (None, None) => palette::CRATE,
         };
@@ -215,4 +205,31 @@ impl Sketch {
             self.solids.cylinder(axle(0.3), 0.5 * radius, Paint::plain(palette::FAINT));
         }
     }
+}
+
+/// A gun whose build tells what it fires. Its grip is at `pose`.
+fn gun(out: &mut Triangles, pose: Pose, weapon: &Weapon, scale: f32) {
+    let (length, bore, accent) = match (weapon.projectile, weapon.blast) {
+        (Some(round), Some(_)) if round.bounce.is_some() => (0.45, 0.05, palette::TANK),
+        (Some(_), Some(_)) => (0.7, 0.06, palette::BAD),
+        (Some(round), None) if round.speed > STREAKING => (0.9, 0.013, palette::SERVER),
+        (Some(_), None) => (0.6, 0.008, palette::CRATE),
+        (None, _) if weapon.pellets > 1 => (0.55, 0.027, palette::FIRE),
+        (None, _) => (0.62, 0.015, palette::SEEN),
+    };
+    let at = |y: f32, z: f32| shifted(pose, 0.0, y * scale, z * scale);
+    let mut block = |y: f32, z: f32, half: [f32; 3], paint: Paint| {
+        out.cuboid(at(y, z), Vec3::from(half) * scale, paint);
+    };
+    let steel = Paint::plain(blend(METAL, palette::FAINT, 0.2));
+    block(0.0, -0.1, [0.03, 0.045, 0.24], steel);
+    block(-0.1, 0.03, [0.022, 0.07, 0.03], Paint::plain(RUBBER));
+    block(-0.1, -0.18, [0.018, 0.08, 0.04], Paint::plain(METAL));
+    block(0.056, -0.12, [0.012, 0.012, 0.16], Paint::plain(RUBBER));
+    block(0.012, -0.14, [0.033, 0.007, 0.15], Paint(accent, Finish::Bright));
+    if bore < 0.01 {
+        block(0.01, 0.08 - length, [0.24, 0.012, 0.018], Paint::plain(accent));
+    }
+    let barrel = [-0.2, -length].map(|z| at(0.01, z).position);
+    out.cylinder(barrel, bore * scale, Paint::plain(METAL));
 }

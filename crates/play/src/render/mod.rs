@@ -91,6 +91,7 @@ impl Renderer {
         let pixel = 2.0 * (0.5 * camera.field_of_view).tan() / screen_height();
         materials.prepare(world(camera.eye), pixel, scenery.range(), [level_shadow, thing_shadow]);
         gl_use_material(&materials.solid);
+        sketch.held.draw();
         sketch.solids.draw();
         scenery.draw(camera.eye, camera.frustum());
 

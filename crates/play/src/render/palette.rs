@@ -7,7 +7,7 @@ use macroquad::color::{Color, hsl_to_rgb};
 
 use super::shapes::{Finish, Paint};
 
-pub const CRATE: Color = Color::from_hex(0xe0a458);
+pub const CRATE: Color = Color::from_hex(0xc4904f);
 pub const COVER: Color = Color::from_hex(0x8fb8c4);
 pub const MOVER: Color = Color::from_hex(0xd9c25a);
 pub const TANK: Color = Color::from_hex(0x76884f);
@@ -33,7 +33,7 @@ pub const WELL: Color = Color::new(1.0, 1.0, 1.0, 0.11);
 const SUGGESTIONS: [(&[&str], u32); 9] = [
     (&["lava"], 0xe8672c),
     (&["water", "slime"], 0x5b93b5),
-    (&["grass", "moss", "leaf", "foliage", "tree"], 0x7da05c),
+    (&["grass", "moss", "leaf", "leaves", "needles", "foliage"], 0x5f9440),
     (&["wood", "plank", "crate", "bark"], 0xb58a5c),
     (&["brick", "brk", "roof"], 0xbd8770),
     (&["sand", "dirt", "mud"], 0xc4ab7e),
@@ -64,16 +64,18 @@ pub(super) fn material(name: &str) -> Option<impl Fn(Vec3) -> Paint + use<>> {
     let [hue, lightness] = [hash % 97, hash % 89].map(|part| part as f32 / 96.0);
     // Sandstone or slate, so that any two go together.
     let hue = if hue < 0.6 { 0.04 + 0.15 * hue } else { 0.42 + 0.2 * hue };
-    let own = hsl_to_rgb(hue, 0.24, 0.54 + 0.18 * lightness);
-    let named = suggested.map_or(own, |(_, hex)| blend(Color::from_hex(*hex), own, 0.25));
+    let own = hsl_to_rgb(hue, 0.3, 0.6 + 0.18 * lightness);
+    let named = suggested.map_or(own, |(_, hex)| blend(Color::from_hex(*hex), own, 0.35));
     let named = (!name.is_empty()).then_some(named);
     (!name.starts_with("sky")).then_some(move |normal: Vec3| {
-        let by_slope = match normal.y.abs() {
-            0.98.. => 0x9aa3ad,
-            0.6.. => 0x7fa39c,
-            _ => 0xd8cdbb,
+        let (by_slope, its_share) = match normal.y.abs() {
+            0.98.. => (0x939ca8, 0.5),
+            0.6.. => (0x7fa39c, 0.3),
+            _ => (0xd2c6b2, 0.1),
         };
-        Paint(named.unwrap_or(Color::from_hex(by_slope)), Finish::Level)
+        // A brush has one material, so its floor is told from its walls by slope alone.
+        let by_slope = Color::from_hex(by_slope);
+        Paint(named.map_or(by_slope, |it| blend(it, by_slope, its_share)), Finish::Level)
     })
 }
 

@@ -156,21 +156,26 @@ fn patches<'a>(
     patches.into_values().collect()
 }
 
-/// For each tile, eight triangles through whatever is topmost there.
+/// For each tile, eight triangles through the ground.
 fn distant_land(level: &Level) -> HashMap<Tile, Patch> {
     let ([low, high], paint) = (level.bounds(), painter(level));
     let down = Vec3::Y * ((low - high).y - 2.0);
     let land = |tile: Tile| {
         let top = |shares: [f64; 2]| {
-            level.cast_ray(place(tile, shares, high.metres()[1] + 1.0), down, Layers::SIGHT)
+            let above = place(tile, shares, high.metres()[1] + 1.0);
+            let probe = |aside: Vec3| level.cast_ray(above + aside, down, Layers::SIGHT);
+            // The lowest of a few, so that a roof or a tree does not become a hill.
+            let hits = [Vec3::ZERO, Vec3::X * 8.0, Vec3::Z * 8.0].into_iter().filter_map(probe);
+            let hit = hits.max_by(|one, other| one.fraction.total_cmp(&other.fraction))?;
+            Some((above + down * hit.fraction, hit.surface.material))
         };
-        let middle = top([0.5; 2])?;
+        let (middle, _) = top([0.5; 2])?;
         let rim = [[0, 0], [0, 1], [0, 2], [1, 2], [2, 2], [2, 1], [2, 0], [1, 0], [0, 0]];
         let rim = rim.map(|halves| top(halves.map(|it| 0.5 * f64::from(it))));
-        let mut patch = Patch::at(middle.point);
-        for (from, to) in rim.windows(2).filter_map(|pair| pair[0].zip(pair[1])) {
-            let corners = [middle.point, from.point, to.point];
-            let paint = paint(from.surface.material, normal(corners))?;
+        let mut patch = Patch::at(middle);
+        for ((from, material), (to, _)) in rim.windows(2).filter_map(|pair| pair[0].zip(pair[1])) {
+            let corners = [middle, from, to];
+            let paint = paint(material, normal(corners))?;
             patch.add(&Facet { corners, paint }, [false; 3]);
         }
         Some((tile, patch))

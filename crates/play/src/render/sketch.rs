@@ -31,6 +31,8 @@ impl Pen {
 #[derive(Default)]
 pub struct Sketch {
     pub(super) solids: Triangles,
+    /// The viewer's weapon, which casts no shadow, as their body casts none.
+    pub(super) held: Triangles,
     pub(super) glows: Vec<(Glow, Color)>,
     /// Glows that show through walls.
     pub(super) xrays: Vec<(Glow, Color)>,
@@ -40,6 +42,7 @@ impl Sketch {
     /// Empties it for the next frame.
     pub fn clear(&mut self) {
         self.solids.clear();
+        self.held.clear();
         self.glows.clear();
         self.xrays.clear();
     }

@@ -19,8 +19,13 @@ const TIERS: [(Tier, &str, Color); 3] =
 pub(super) fn draw(column: &mut Column<'_>, meter: &Meter) {
     let last_second = || meter.0.iter().take(20);
     let lag_ms = last_second().map(|bin| bin.lag_ms).fold(0.0, f32::max);
-    column.heading("LAG", &format!("others are {lag_ms:.0} ms behind you"));
-    bars(column, meter, |bin| (bin.lag_ms / LAG_MS, SEEN.with_alpha(0.6)));
+    let note = match last_second().any(|bin| bin.is_past_cap) {
+        true => format!("{lag_ms:.0} ms, past the rewind cap"),
+        false => format!("others are {lag_ms:.0} ms behind you"),
+    };
+    column.heading("LAG", &note);
+    let colour = |bin: &Bin| if bin.is_past_cap { BAD } else { SEEN };
+    bars(column, meter, |bin| (bin.lag_ms / LAG_MS, colour(bin).with_alpha(0.6)));
 
     let replayed = last_second().map(|bin| bin.replayed).max().unwrap_or(0);
     column.heading("ROLLBACK", &format!("{replayed} ticks"));

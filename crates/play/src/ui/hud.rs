@@ -52,8 +52,8 @@ pub(crate) fn invitation(canvas: &Canvas) {
 pub(crate) fn announcement(canvas: &Canvas, title: &str, reason: &str) {
     clear_background(PANEL.with_alpha(1.0));
     let middle = canvas.size() * vec2(0.5, 0.42);
-    canvas.text(title, middle, 32.0, Align::Centre, TEXT);
-    canvas.paragraph(reason, middle + Vec2::Y * 56.0, 18.0, 800.0, [FAIR, BLANK]);
+    canvas.text(title, middle, 36.0, Align::Centre, TEXT);
+    canvas.paragraph(reason, middle + Vec2::Y * 56.0, 22.0, 900.0, [FAIR, BLANK]);
 }
 
 /// Tints the view for a wound, a stagger and death.
@@ -101,7 +101,7 @@ fn hits(canvas: &Canvas, play: &Play) {
     let counts =
         [(seen, "hits seen", SEEN), (confirmed, "confirmed", GOOD), (denied, "denied", BAD)];
     for ((count, name, colour), x) in counts.into_iter().zip([-128.0, 6.0, 132.0]) {
-        canvas.text(&format!("{count} {name}"), middle + Vec2::X * x, 14.0, Align::Centre, colour);
+        canvas.text(&format!("{name} {count}"), middle + Vec2::X * x, 14.0, Align::Centre, colour);
     }
     if let Some(shot) = play.overlays.shot.as_ref().filter(|_| play.overlays.shows_hitboxes)
         && play.seconds() - shot.time < LINGER

@@ -1,5 +1,7 @@
 #version 100
 precision highp float;
+// Or a shadow map is read to about 10 cm, and surfaces shade themselves.
+precision highp sampler2D;
 
 const vec3 HAZE = vec3(0.74, 0.82, 0.9);
 

@@ -36,24 +36,23 @@ float grid(vec3 point, vec3 normal, float blur) {
     vec2 at = side.y > 0.6 ? point.xz : side.x > side.z + 0.01 ? point.zy : point.xy;
     vec2 gap = 0.5 - abs(fract(at) - 0.5);
     float chequer = mod(floor(0.5 * at.x) + floor(0.5 * at.y), 2.0) - 0.5;
-    float lines = line(min(gap.x, gap.y), 0.012, blur);
-    return 1.0 - (0.22 * lines + 0.06 * chequer) * (1.0 - smoothstep(0.1, 0.8, blur));
+    float lines = line(min(gap.x, gap.y), min(0.012, blur), blur);
+    return 1.0 - (0.18 * lines + 0.045 * chequer) * (1.0 - smoothstep(0.1, 0.8, blur));
 }
 
 void main() {
     float range = length(ray);
     vec3 normal = normalize(facing);
-    float slant = -dot(normal, ray) / range;
     // A level's triangles have two sides.
-    normal *= slant < -0.3 || (slant < 0.0 && paint.a < 0.1) ? -1.0 : 1.0;
-    slant = abs(slant);
+    if (paint.a < 0.1 && !gl_FrontFacing) normal = -normal;
+    float slant = abs(dot(normal, ray)) / range;
     float blur = Sight.x * range / sqrt(max(slant, 0.02));
     float to_edge = min(edges.x, min(edges.y, edges.z));
     vec3 point = Eye + ray;
 
     vec3 colour = paint.rgb;
     if (paint.a < 0.1) {
-        colour *= grid(point, normal, blur) * (1.0 - 0.4 * line(to_edge, 0.022, blur));
+        colour *= grid(point, normal, blur) * (1.0 - 0.45 * line(to_edge, min(0.022, 1.4 * blur), blur));
     } else if (paint.a < 0.5) {
         colour *= 1.0 - 0.22 * line(to_edge, 0.09, blur) - 0.25 * line(to_edge, 0.015, blur);
     }
@@ -62,10 +61,10 @@ void main() {
     sun *= sunlight(LevelShadow, LevelLight, Texels.xy, point, normal);
     sun *= sunlight(ThingShadow, ThingLight, Texels.zw, point, normal);
     // Indoors this is all the light there is, so it differs for every facing and fades with range.
-    vec3 ambient = mix(vec3(0.4, 0.38, 0.38), vec3(0.58, 0.63, 0.74), 0.5 + 0.5 * normal.y);
-    ambient *= 1.0 + dot(normal, vec3(-0.13, 0.0, 0.05));
-    ambient += (0.08 + 0.22 * slant) / (1.0 + 0.07 * range);
-    if (paint.a < 0.9) colour *= ambient + vec3(0.56, 0.47, 0.31) * sun;
+    vec3 ambient = mix(vec3(0.55, 0.53, 0.52), vec3(0.66, 0.7, 0.78), 0.5 + 0.5 * normal.y);
+    ambient *= 1.0 + dot(normal, vec3(-0.16, 0.0, 0.07));
+    ambient += (0.12 + 0.2 * slant) / (1.0 + 0.07 * range);
+    if (paint.a < 0.9) colour *= ambient + vec3(0.5, 0.42, 0.28) * sun;
 
     float share = range / Sight.y;
     gl_FragColor = vec4(mix(colour, HAZE, min(0.7 * share + 0.3 * share * share, 1.0)), 1.0);
