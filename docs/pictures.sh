@@ -42,6 +42,7 @@ wait $game
 
 convert "$(frame 84)" -strip -dither None -colors 255 PNG8:play.png
 frames=()
-for index in {18..32} {76..95}; do frames+=("$(frame "$index")"); done
-convert -delay 8 "${frames[@]}" -crop 730x500+220+0 +repage -resize 500x -dither None -colors 128 "$work/play.gif"
-gifsicle --optimize=3 --lossy=70 "$work/play.gif" --output play.gif
+for index in {18..30} {76..91}; do frames+=("$(frame "$index")"); done
+convert -delay 8 "${frames[@]}" -crop 660x480+290+0 +repage -resize 440x \
+    -dither None -colors 64 "$work/play.gif"
+gifsicle --optimize=3 --lossy=90 "$work/play.gif" --output play.gif

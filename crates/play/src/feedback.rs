@@ -12,6 +12,9 @@ use crate::tally::{Marker, Tally};
 
 const OBITUARIES: usize = 4;
 
+/// No smoke is left within this many metres of the eye, where it would hide everything.
+const CLEAR: f32 = 5.0;
+
 pub(crate) struct Obituary {
     pub time: f64,
     pub killer: Option<PlayerId>,
@@ -67,7 +70,8 @@ impl Feedback {
         if health < std::mem::replace(&mut self.health, health) {
             self.hurt_at = Some(now);
         }
-        for projectile in client.projectiles() {
+        let eye = own(client).and_then(|me| client.view().eye(me.id())).unwrap_or_default();
+        for projectile in client.projectiles().filter(|it| (it.position - eye).length() > CLEAR) {
             self.effects.trail(&projectile, client.view().rules(), seconds);
         }
     }
