@@ -69,12 +69,14 @@ pub(crate) struct Layout {
     pub lively: Vec<Range<usize>>,
     /// Every other word that is sent.
     pub steady: Vec<usize>,
+    /// The words that name an entity to everyone.
+    pub public_entities: Vec<usize>,
 }
 
 impl Layout {
     pub fn new(name: &str) -> Self {
-        let (slots, parts, rotations, lively, steady) = Default::default();
-        Self { name: name.to_owned(), slots, parts, rotations, lively, steady }
+        let (slots, parts, rotations, lively, steady, public_entities) = Default::default();
+        Self { name: name.to_owned(), slots, parts, rotations, lively, steady, public_entities }
     }
 
     pub fn of<T: Fields>() -> Self {
@@ -94,6 +96,9 @@ impl Layout {
     fn add_field(&mut self, part: &str, field: &Field) {
         let &Field { name, meaning, low, high, audience, interpolated, step, .. } = field;
         let words = self.slots.len()..self.slots.len() + field.words;
+        if meaning == Meaning::Entity && audience == Audience::All {
+            self.public_entities.extend(words.clone());
+        }
         if interpolated || meaning == Meaning::Place {
             self.lively.push(words);
         } else if meaning != Meaning::Derived {

@@ -6,7 +6,7 @@ use super::replication::{Feed, Replication};
 use super::validation::{Facts, Sender, Validator};
 use crate::combat::Refusal;
 use crate::wire::ClientPacket;
-use crate::world::{Controls, Input, PlayerId, Record, State, Tick};
+use crate::world::{Action, Controls, Input, PlayerId, Record, Rules, State, Tick};
 
 /// What the server has counted and measured of one player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,7 +119,8 @@ impl Seat {
                 vouched,
             };
             // A picture that the validator replaces loses its list, and is tested as it really was.
-            if let Some(sight) = claim.action.sight_mut() {
+            let is_pictured = is_tested_at_its_picture(&claim.action, rules);
+            if let Some(sight) = claim.action.sight_mut().filter(|_| is_pictured) {
                 replication.explain(&mut sight.picture, &self.feed, record, facts.state);
             }
             let command = self.validator.accept(claim, &sender, facts);
@@ -145,4 +146,11 @@ impl Seat {
         let round_trip = Duration::try_from_secs_f64(self.latency.round_trip()).unwrap_or_default();
         SeatStats { round_trip, backlog: self.feed.backlog, ..self.stats }
     }
+}
+
+/// A round with no instant range takes only its lag from its picture.
+fn is_tested_at_its_picture(action: &Action, rules: &Rules) -> bool {
+    let Action::Fire(shot) = action else { return true };
+    let projectile = rules.weapon(shot.weapon).and_then(|weapon| weapon.projectile.as_ref());
+    projectile.is_none_or(|projectile| projectile.instant_range > 0.0)
 }

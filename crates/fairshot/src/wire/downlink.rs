@@ -1,7 +1,7 @@
 //! What the server sends: a header, some events, and news of some entities.
 
 use super::bits::{Clip, Clips, ensure, small_len, width};
-use super::events::{Context, Known};
+use super::events::{Context, Telling};
 use super::{
     BASE_REACH, Decoded, Departure, KeptStates, MAX_PAYLOAD, PacketError, Reader, Stamp, Tracks,
     Writer, fields, rows, tag_limit,
@@ -82,18 +82,21 @@ impl<'a> SnapshotWriter<'a> {
 
     /// Adds an event if the packet then has at most `limit` bits. After one that does not fit,
     /// add no more.
-    pub fn event<'b>(
+    #[inline]
+    pub fn event(
         &mut self,
-        (number, event): (u16, &Event),
+        number: u16,
+        event: &Event,
+        telling: &Telling,
+        clips: &Clips,
         limit: usize,
-        known: impl Fn(EntityId) -> Option<Known<'b>>,
     ) -> bool {
         let skipped =
             number.wrapping_sub(std::mem::replace(&mut self.next_event, number.wrapping_add(1)));
         self.writer.within(limit, |writer| {
             writer.flag(true);
             writer.small(skipped.into());
-            self.events.write(writer, event, known);
+            self.events.write(writer, event, telling, clips);
         })
     }
 

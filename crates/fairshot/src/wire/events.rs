@@ -1,123 +1,177 @@
-//! Events, each coded against the one before it and the entities that it names.
+//! Events. Each names its entities by their tags, and has its places coded against theirs.
 
-use super::bits::{ensure, width};
+use super::bits::{Clip, Clips, ensure, width};
 use super::{BASE_REACH, Decoded, PacketError, Reader, Tracks, Writer, fields};
-use crate::schema::{Layout, Meaning};
+use crate::schema::Layout;
 use crate::world::{EntityId, Event, Message, PlayerId, Rules, Table, Tick, Transform};
 
 const OWNER_BITS: u32 = 8;
 
+/// The entities of an event that may go by their tags: its source, and the first two that it names.
+pub(crate) const MAX_MENTIONS: usize = 3;
+
 /// A row that the receiver is known to hold, by which an event can name its entity.
 #[derive(Clone, Copy)]
-pub(crate) struct Known<'a> {
+pub(crate) struct Known {
     pub tag: u32,
     /// In snapshots.
     pub age: u32,
-    pub row: &'a [i32],
 }
 
-/// What both sides remember as they go through the events of one snapshot.
+/// How one receiver is told of one event.
+#[derive(Clone, Copy)]
+pub(crate) struct Telling {
+    /// In the order of [`mentions`].
+    pub known: [Option<Known>; MAX_MENTIONS],
+    /// The source's owner in its known row.
+    pub likely_owner: Option<PlayerId>,
+    /// From [`Clips::message`], with the last of the known rows as its anchor.
+    pub message: Clip,
+}
+
+/// The source, and then each entity that the event names, or else 0.
+pub(crate) fn mentions(event: &Event, rules: &Rules) -> impl Iterator<Item = EntityId> {
+    let layout = &rules.events[usize::from(event.message.index)].layout;
+    let named = named(layout).iter().map(|&word| EntityId(event.message.words[word] as u32));
+    [event.source].into_iter().chain(named)
+}
+
+#[inline]
+fn named(layout: &Layout) -> &[usize] {
+    &layout.public_entities[..layout.public_entities.len().min(MAX_MENTIONS - 1)]
+}
+
+impl Clips {
+    /// Codes an event's fields once, for all receivers who hold the same `anchor`.
+    pub fn message(&mut self, rules: &Rules, message: &Message, anchor: Option<&[i32]>) -> Clip {
+        let layout = &rules.events[usize::from(message.index)].layout;
+        let mut guess = message.words;
+        layout.fill_blank(&mut guess);
+        named(layout).iter().for_each(|&word| guess[word] = message.words[word]);
+        guess_places(&mut guess, layout, anchor, rules);
+        self.record(|writer| fields::write(writer, layout, &guess, &message.words))
+    }
+}
+
+/// A place in an event is seldom far from the last entity that it mentions. One that is secret
+/// from the receiver is zero, so only public ones are guessed.
+fn guess_places(guess: &mut [i32], layout: &Layout, anchor: Option<&[i32]>, rules: &Rules) {
+    let place = anchor.and_then(|row| {
+        let start = rules.kinds[Table::id_of(row).kind().index()].layout.offset::<Transform>()?;
+        row[start..].first_chunk::<3>()
+    });
+    for field in layout.lively.iter().filter(|it| layout.slots[it.start].is_public_place()) {
+        guess[field.clone()].as_chunks_mut().0.fill(place.copied().unwrap_or_default());
+    }
+}
+
+/// What an event often shares with the one before it, as an impact does with its shot.
+#[derive(Clone, Copy, PartialEq)]
+struct Cause {
+    tick: Tick,
+    commanded: bool,
+    cause_tick: Tick,
+    source: EntityId,
+    owner: Option<PlayerId>,
+}
+
+/// What both sides keep as they go through the events of one snapshot.
 pub(super) struct Context<'a> {
     rules: &'a Rules,
     tick: Tick,
     /// The least age of any base.
     newest_base: u32,
     tag_bits: u32,
-    last: Option<Event>,
-    /// The last message of each of a few types: most events are shots and their impacts.
-    messages: [Option<Message>; 4],
-    /// Where the last entity to be named was. A place in an event is seldom far from it.
-    anchor: [i32; 3],
+    last: Option<Cause>,
+    /// For a reader, the known row of that source.
+    source_row: Option<&'a [i32]>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(rules: &'a Rules, tick: Tick, newest_base: u32, tag_bits: u32) -> Self {
-        let (last, messages, anchor) = Default::default();
-        Self { rules, tick, newest_base, tag_bits, last, messages, anchor }
+        Self { rules, tick, newest_base, tag_bits, last: None, source_row: None }
     }
 
-    pub fn write<'b>(
+    #[inline]
+    pub fn write(
         &mut self,
         writer: &mut Writer<'_>,
         event: &Event,
-        known: impl Fn(EntityId) -> Option<Known<'b>>,
+        telling: &Telling,
+        clips: &Clips,
     ) {
-        let cause = |it: &Event| (it.tick, it.commanded, it.cause_tick, it.source, it.owner);
-        if !writer.flag(self.last.as_ref().is_some_and(|last| cause(last) == cause(event))) {
-            writer.small((self.tick - event.tick) as u32);
-            if writer.flag(event.commanded) {
-                writer.signed(event.cause_tick - event.tick);
+        let Event { tick, commanded, cause_tick, source, owner, ordinal, ref message } = *event;
+        let cause = Some(Cause { tick, commanded, cause_tick, source, owner });
+        if !writer.flag(std::mem::replace(&mut self.last, cause) == cause) {
+            writer.small((self.tick - tick) as u32);
+            if writer.flag(commanded) {
+                writer.signed(cause_tick - tick);
             }
-            let source = known(event.source);
-            self.write_entity(writer, event.source, source);
-            if writer.flag(event.owner != source.and_then(|it| Table::owner_of(it.row))) {
-                writer.bits(PlayerId::to_word(event.owner) as u32, OWNER_BITS);
-            }
-        }
-        writer.small(event.ordinal.into());
-
-        let Message { index, words, .. } = &event.message;
-        writer.bits((*index).into(), width(self.rules.events.len() as u32 - 1));
-        let layout = &self.rules.events[usize::from(*index)].layout;
-        let Some(mut guess) = self.likely_message((*index).into()) else { return };
-        for word in named(layout) {
-            guess.words[word] = words[word];
-            if writer.flag(words[word] != 0) {
-                let id = EntityId(words[word] as u32);
-                self.write_entity(writer, id, known(id));
+            self.write_entity(writer, source, telling.known[0]);
+            if writer.flag(owner != telling.likely_owner) {
+                writer.bits(PlayerId::to_word(owner) as u32, OWNER_BITS);
             }
         }
-        self.guess_places(layout, &mut guess);
-        fields::write(writer, layout, &guess.words, words);
-        self.remember(event);
+        writer.small(ordinal.into());
+        writer.bits(message.index.into(), width(self.rules.events.len() as u32 - 1));
+        let layout = &self.rules.events[usize::from(message.index)].layout;
+        for (&word, known) in named(layout).iter().zip(&telling.known[1..]) {
+            if writer.flag(message.words[word] != 0) {
+                self.write_entity(writer, EntityId(message.words[word] as u32), *known);
+            }
+        }
+        writer.clip(clips, telling.message);
     }
 
-    pub fn read(&mut self, reader: &mut Reader<'_>, tracks: &Tracks) -> Decoded<Event> {
-        let (tick, commanded, cause_tick, source, owner) = if reader.flag()? {
-            let last = self.last.ok_or(PacketError::Malformed)?;
-            (last.tick, last.commanded, last.cause_tick, last.source, last.owner)
-        } else {
-            let tick = self.tick + (reader.small()? as i32).wrapping_neg();
-            let commanded = reader.flag()?;
-            let cause_tick = if commanded { tick + reader.signed()? } else { tick };
-            let (source, mut owner) = self.read_entity(reader, tracks)?;
-            if reader.flag()? {
-                owner = PlayerId::from_word(reader.bits(OWNER_BITS)? as i32);
-            }
-            (tick, commanded, cause_tick, source, owner)
-        };
+    pub fn read(&mut self, reader: &mut Reader<'_>, tracks: &'a Tracks) -> Decoded<Event> {
+        if !reader.flag()? {
+            self.last = Some(self.read_cause(reader, tracks)?);
+        }
+        let Cause { tick, commanded, cause_tick, source, owner } =
+            self.last.ok_or(PacketError::Malformed)?;
         let ordinal = reader.count(u16::MAX.into())? as u16;
-
         let index = reader.bits(width(self.rules.events.len() as u32 - 1))? as usize;
-        let mut message = self.likely_message(index).ok_or(PacketError::Malformed)?;
-        let layout = &self.rules.events[index].layout;
-        for word in named(layout) {
-            let id = if reader.flag()? { self.read_entity(reader, tracks)?.0.to_bits() } else { 0 };
-            message.words[word] = id as i32;
+        let mut message =
+            Message::blank(&self.rules.events, index).ok_or(PacketError::Malformed)?;
+        let (layout, mut anchor) = (&self.rules.events[index].layout, self.source_row);
+        for &word in named(layout) {
+            if reader.flag()? {
+                let (id, row) = self.read_entity(reader, tracks)?;
+                (message.words[word], anchor) = (id.to_bits() as i32, row.or(anchor));
+            }
         }
-        self.guess_places(layout, &mut message);
+        guess_places(&mut message.words, layout, anchor, self.rules);
         fields::read(reader, layout, &mut message.words)?;
-        let event = Event { tick, cause_tick, commanded, ordinal, source, owner, message };
-        self.remember(&event);
-        Ok(event)
+        Ok(Event { tick, cause_tick, commanded, ordinal, source, owner, message })
     }
 
-    fn write_entity(&mut self, writer: &mut Writer<'_>, id: EntityId, known: Option<Known<'_>>) {
-        writer.flag(known.is_some());
-        let Some(Known { tag, age, row }) = known else {
-            return writer.bits(id.to_bits(), u32::BITS);
+    fn read_cause(&mut self, reader: &mut Reader<'_>, tracks: &'a Tracks) -> Decoded<Cause> {
+        let tick = self.tick + (reader.small()? as i32).wrapping_neg();
+        let commanded = reader.flag()?;
+        let cause_tick = if commanded { tick + reader.signed()? } else { tick };
+        let (source, row) = self.read_entity(reader, tracks)?;
+        self.source_row = row;
+        let owner = match reader.flag()? {
+            true => PlayerId::from_word(reader.bits(OWNER_BITS)? as i32),
+            false => row.and_then(Table::owner_of),
         };
+        Ok(Cause { tick, commanded, cause_tick, source, owner })
+    }
+
+    #[inline]
+    fn write_entity(&self, writer: &mut Writer<'_>, id: EntityId, known: Option<Known>) {
+        writer.flag(known.is_some());
+        let Some(Known { tag, age }) = known else { return writer.bits(id.to_bits(), u32::BITS) };
         writer.bits(tag, self.tag_bits);
         writer.small(age - self.newest_base);
-        self.anchor_at(row);
     }
 
-    /// The entity and, if the receiver holds it, its owner.
+    /// The entity and, if it went by its tag, its row.
     fn read_entity(
-        &mut self,
+        &self,
         reader: &mut Reader<'_>,
-        tracks: &Tracks,
-    ) -> Decoded<(EntityId, Option<PlayerId>)> {
+        tracks: &'a Tracks,
+    ) -> Decoded<(EntityId, Option<&'a [i32]>)> {
         if !reader.flag()? {
             return Ok((EntityId(reader.bits(u32::BITS)?), None));
         }
@@ -125,39 +179,6 @@ impl<'a> Context<'a> {
         let age = self.newest_base.saturating_add(reader.small()?);
         ensure(age < BASE_REACH)?;
         let row = tracks.base(tag, self.tick, age, self.rules)?.row;
-        self.anchor_at(row);
-        Ok((Table::id_of(row), Table::owner_of(row)))
+        Ok((Table::id_of(row), Some(row)))
     }
-
-    fn anchor_at(&mut self, row: &[i32]) {
-        let layout = &self.rules.kinds[Table::id_of(row).kind().index()].layout;
-        if let Some(place) = layout.offset::<Transform>().and_then(|at| row[at..].first_chunk()) {
-            self.anchor = *place;
-        }
-    }
-
-    fn likely_message(&self, index: usize) -> Option<Message> {
-        let last = self.messages[index % self.messages.len()];
-        last.filter(|last| usize::from(last.index) == index)
-            .or_else(|| Message::blank(&self.rules.events, index))
-    }
-
-    /// A place that is secret from the receiver is zero, so only public ones are guessed.
-    fn guess_places(&self, layout: &Layout, guess: &mut Message) {
-        for field in
-            layout.lively.iter().filter(|field| layout.slots[field.start].is_public_place())
-        {
-            guess.words[field.clone()].as_chunks_mut().0.fill(self.anchor);
-        }
-    }
-
-    fn remember(&mut self, event: &Event) {
-        self.last = Some(*event);
-        self.messages[usize::from(event.message.index) % self.messages.len()] = Some(event.message);
-    }
-}
-
-/// The words that name an entity.
-fn named(layout: &Layout) -> impl Iterator<Item = usize> {
-    layout.steady.iter().copied().filter(|&word| layout.slots[word].meaning == Meaning::Entity)
 }

@@ -11,8 +11,9 @@ use crate::schema::{Audience, Meaning};
 use crate::wire::{BASE_REACH, snapshots_between, tag_limit};
 use crate::world::{Course, Entity, EntityId, Kind, PlayerId, State, Tick, Transform};
 
-/// Snapshots for which a tag rests before it is lent again, so that its departure has arrived.
-const TAG_REST: i32 = 32;
+/// Snapshots for which a tag rests before it is lent again, so that its departure is sent a few
+/// times. A longer rest makes for longer tags, and more of them to go through.
+const TAG_REST: i32 = 4;
 
 /// Where an entity is and goes, in the world.
 #[derive(Clone, Copy)]
@@ -124,6 +125,11 @@ impl Census {
     #[inline]
     pub fn tag_of(&self, id: EntityId) -> Option<u32> {
         find(&self.tags, id)
+    }
+
+    #[inline]
+    pub fn is_tag_of(&self, tag: u32, id: EntityId) -> bool {
+        self.members[tag as usize].exists && self.members[tag as usize].id == id
     }
 
     /// Also finds an entity that has gone since the last snapshot.

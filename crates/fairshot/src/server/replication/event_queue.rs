@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use super::relevance::{Concern, Subject};
 use super::replica::Replica;
+use super::stock::Stock;
 use super::{Present, Recipient};
 use crate::schema::Audience;
-use crate::wire::{Acks, Known, SnapshotWriter};
+use crate::wire::{Acks, Known, MAX_MENTIONS, SnapshotWriter, Telling, mentions};
 use crate::world::{EntityId, Event, Tick};
 
 /// Events kept for a client that acknowledges nothing. Past this, the oldest are given up.
@@ -19,10 +20,16 @@ const MAX_BACKLOG: usize = 96;
 /// Events kept for all clients together. Each is owed only some of them.
 const MAX_LOGGED: usize = 8 * MAX_OWED;
 
+struct Logged {
+    event: Event,
+    /// The entities that it mentions, and the tags that they had at the next snapshot.
+    mentions: [Option<(EntityId, u32)>; MAX_MENTIONS],
+}
+
 /// The events that any client may still be owed.
 #[derive(Default)]
 pub(super) struct EventLog {
-    events: VecDeque<Event>,
+    events: VecDeque<Logged>,
     /// The serial number of the first.
     first: u64,
     /// How many of the last have come since the last snapshot, and what those are about.
@@ -32,7 +39,7 @@ pub(super) struct EventLog {
 
 impl EventLog {
     pub fn add(&mut self, events: &[Event]) {
-        self.events.extend(events);
+        self.events.extend(events.iter().map(|&event| Logged { event, mentions: [None; _] }));
         self.fresh += events.len();
     }
 
@@ -40,7 +47,12 @@ impl EventLog {
     pub fn prepare(&mut self, oldest_owed: Option<u64>, present: &Present<'_>) {
         let stale = self.events.len() - std::mem::take(&mut self.fresh);
         self.subjects.clear();
-        self.subjects.extend(self.events.range(stale..).map(|event| Subject::of(event, present)));
+        for Logged { event, mentions: tagged } in self.events.range_mut(stale..) {
+            self.subjects.push(Subject::of(event, present));
+            for (tagged, id) in tagged.iter_mut().zip(mentions(event, present.state.rules())) {
+                *tagged = present.census.tag_of(id).map(|tag| (id, tag));
+            }
+        }
         let settled =
             oldest_owed.map_or(stale, |serial| serial.saturating_sub(self.first) as usize);
         let dropped = settled.max(stale.saturating_sub(MAX_LOGGED));
@@ -48,7 +60,7 @@ impl EventLog {
         self.first += dropped as u64;
     }
 
-    fn get(&self, serial: u64) -> &Event {
+    fn get(&self, serial: u64) -> &Logged {
         &self.events[(serial - self.first) as usize]
     }
 }
@@ -141,18 +153,24 @@ impl EventQueue {
         limit: usize,
         log: &EventLog,
         replica: &Replica,
+        stock: &mut Stock,
         present: &Present<'_>,
     ) {
         let (census, tick) = (present.census, present.state.tick());
-        let known = |id: EntityId| {
-            let tag = census.tag_of(id)?;
-            replica.base_of(tag).map(|age| Known { tag, age, row: census.entity(tag, age).row })
+        let known = |mention: Option<(EntityId, u32)>| {
+            let (_, tag) = mention.filter(|&(id, tag)| census.is_tag_of(tag, id))?;
+            replica.base_of(tag).map(|age| Known { tag, age })
         };
         let mut write = |owed: &mut Owed| {
-            let mut event = *log.get(owed.serial);
-            let layout = &present.state.rules().events[usize::from(event.message.index)].layout;
-            layout.conceal(&mut event.message.words, owed.access);
-            let fits = writer.event((owed.number, &event), limit, known);
+            let Logged { event, mentions } = log.get(owed.serial);
+            let known = mentions.map(known);
+            let anchor = (0..MAX_MENTIONS).rev().find_map(|index| Some((index, known[index]?)));
+            let telling = Telling {
+                known,
+                likely_owner: known[0].and_then(|it| census.entity(it.tag, it.age).owner()),
+                message: stock.message(present, (owed.serial, event), anchor, owed.access),
+            };
+            let fits = writer.event(owed.number, event, &telling, &stock.clips, limit);
             owed.progress = if fits { Progress::Sent(tick) } else { Progress::Waiting };
             fits
         };
@@ -169,6 +187,8 @@ impl EventQueue {
         let is_elsewhere =
             |owed: &&Owed| ![Progress::Sent(tick), Progress::Arrived].contains(&owed.progress);
         let oldest = self.owed.iter().find(is_elsewhere);
-        writer.end_events(oldest.map_or(0, |owed| (tick - log.get(owed.serial).tick) as u32 + 1));
+        writer.end_events(
+            oldest.map_or(0, |owed| (tick - log.get(owed.serial).event.tick) as u32 + 1),
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Filling one snapshot with the highest bids that fit.
 
-use super::priority::Bid;
+use super::bids::{Bid, Rank};
 use super::replica::{Replica, Standing, Told};
 use super::stock::Stock;
 use super::{Present, Recipient};
@@ -38,29 +38,20 @@ pub(super) struct Order<'a> {
 
 impl Load {
     /// Takes bids from the highest down, and returns the ones that are left.
-    pub fn fill<'a>(
-        &mut self,
-        bids: &'a mut [Bid],
-        room: Room,
-        order: &mut Order<'_>,
-    ) -> &'a [Bid] {
+    pub fn fill<'a>(&mut self, bids: &'a [Bid], room: Room, order: &mut Order<'_>) -> &'a [Bid] {
         let tags = order.replica.holdings.len();
         self.news.resize(tags, None);
         self.chosen.clear();
         self.chosen.resize(tags.div_ceil(64), 0);
         (self.bits, self.newest_base) = (0, order.replica.acked.trailing_zeros());
 
-        bids.sort_unstable_by(|one, other| other.cmp(one));
-        let vital = bids.iter().take_while(|bid| bid.is_vital()).count();
+        let vital = bids.iter().take_while(|bid| bid.rank == Rank::VITAL).count();
         let (mut misfits, mut first_left) = (0, bids.len());
         for (index, &bid) in bids.iter().enumerate() {
             // A row that is bigger than the whole budget goes when it has waited its way to the front.
             let is_first = index == vital && self.bits < room.budget / 2;
-            if !self.take(
-                bid,
-                if index < vital || is_first { room.limit } else { room.budget },
-                order,
-            ) {
+            let room = if index < vital || is_first { room.limit } else { room.budget };
+            if !self.take(bid, room, order) {
                 (misfits, first_left) = (misfits + 1, first_left.min(index));
                 if misfits == MAX_MISFITS {
                     break;
@@ -83,7 +74,7 @@ impl Load {
     /// A rider's place means nothing without its parents, so any that may be missing go first.
     #[inline]
     fn take(&mut self, bid: Bid, room: usize, order: &mut Order<'_>) -> bool {
-        let (census, tag) = (order.present.census, bid.tag());
+        let (census, tag) = (order.present.census, bid.tag);
         if census.members[tag as usize].parent.is_some() && order.is_wanted(tag) {
             for parent in census.parents_of(tag) {
                 if order.replica.base_of(parent).is_none() && !self.add(parent, room, order) {
@@ -91,7 +82,7 @@ impl Load {
                 }
             }
         }
-        self.add(tag, room, order) && (!bid.has_inputs() || self.add_inputs(tag, room, order))
+        self.add(tag, room, order) && (!bid.has_inputs || self.add_inputs(tag, room, order))
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! A snapshot carries the entities that matter most to its client and fit its budget, each coded
 //! against the last row of it that the client has acknowledged. The client reckons the rest.
 
+mod bids;
 mod census;
 mod drift;
 mod event_queue;
@@ -13,15 +14,17 @@ mod relevance;
 mod replica;
 mod sight;
 mod stock;
+mod survey;
 
+use bids::Bids;
 use census::Census;
 use event_queue::{EventLog, EventQueue};
 use load::{Load, Order, Room};
-use priority::Bid;
 use recipient::Recipient;
 use relevance::Relevance;
 use replica::{Replica, Standing};
 use stock::Stock;
+use survey::Survey;
 
 use super::ServerSettings;
 use super::seat::Seat;
@@ -67,7 +70,8 @@ pub(super) struct Replication {
 struct Workshop {
     stock: Stock,
     relevance: Relevance,
-    bids: Vec<Bid>,
+    survey: Survey,
+    bids: Bids,
     load: Load,
     /// In order of tag: each viewpoint whose next inputs cannot be guessed, with those inputs.
     inputs: Vec<(u32, Clip)>,
@@ -103,6 +107,7 @@ impl Replication {
             seats.iter().flatten().filter_map(|seat| seat.feed.events.oldest_serial());
         log.prepare(oldest_owed.min(), present);
         workshop.stock.renew(census);
+        workshop.survey.renew(&census.members);
         workshop.code_inputs(seats, present);
 
         let (teams, tick) = (teams_of(state), state.tick());
@@ -139,33 +144,43 @@ impl Workshop {
         log: &EventLog,
         present: &Present<'_>,
     ) {
-        let Self { stock, relevance, bids, load, inputs } = self;
+        let Self { stock, relevance, survey, bids, load, inputs } = self;
         let (rules, census) = (present.state.rules(), present.census);
         replica.advance(census);
-        relevance.judge(replica, recipient, present);
+        survey.take(recipient);
+        relevance.judge(replica, recipient, survey, present);
         events.add(log, replica, recipient, present);
 
-        priority::collect_bids(bids, replica, recipient, present);
+        priority::collect_bids(&mut bids.list, replica, recipient, survey, present);
         let is_relevant =
             |tag: &u32| replica.holdings[*tag as usize].standing == Standing::Relevant;
-        bids.extend(
-            inputs.iter().map(|(tag, _)| *tag).filter(is_relevant).filter_map(|tag| {
-                priority::inputs_bid(tag, &census.members[tag as usize], recipient)
-            }),
-        );
+        bids.list.extend(inputs.iter().map(|(tag, _)| *tag).filter(is_relevant).filter_map(
+            |tag| priority::inputs_bid(tag, &census.members[tag as usize], recipient, survey),
+        ));
 
         let budget = budget(present);
         (heading.newest_base, heading.event_floor) =
             (replica.acked.trailing_zeros(), events.floor());
         let mut writer = SnapshotWriter::start(packet, rules, &heading);
-        events.write(&mut writer, (8 * budget / 2).max(MIN_EVENT_LIMIT), log, replica, present);
+        events.write(
+            &mut writer,
+            (8 * budget / 2).max(MIN_EVENT_LIMIT),
+            log,
+            replica,
+            stock,
+            present,
+        );
 
         let room = Room { budget: writer.room(budget), limit: writer.room(MAX_PAYLOAD) };
-        let left = load.fill(bids, room, &mut Order { replica, recipient, stock, present, inputs });
+        let left = load.fill(
+            bids.ranked(),
+            room,
+            &mut Order { replica, recipient, stock, present, inputs },
+        );
         load.write(&mut writer, &stock.clips);
-        let unsent = || left.iter().filter(|bid| replica.holdings[bid.tag() as usize].waited > 0);
-        *backlog = unsent().filter(|bid| !bid.has_inputs()).count();
-        writer.finish(left.iter().any(|bid| bid.is_near()));
+        let unsent = || left.iter().filter(|bid| replica.holdings[bid.tag as usize].waited > 0);
+        *backlog = unsent().filter(|bid| !bid.has_inputs).count();
+        writer.finish(left.iter().any(|bid| bid.is_near));
     }
 
     fn code_inputs(&mut self, seats: &[Option<Seat>], Present { state, census, .. }: &Present<'_>) {

@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::census::{Census, Member};
 use super::replica::{Replica, Standing};
+use super::survey::Survey;
 use super::{Present, Recipient};
 use crate::combat::{Fired, Impact};
 use crate::math::Position;
-use crate::schema::{Audience, Meaning};
+use crate::schema::Audience;
 use crate::world::{EntityId, Event, Interest, Kind, MAX_MESSAGE_WORDS, PlayerId, Pose, Tick};
 
 /// What a client has, it keeps until this many times the radius away, so that nothing flickers.
@@ -22,19 +23,23 @@ pub(super) struct Relevance {
 
 impl Relevance {
     /// Sets the standing of every entity. One that has gone keeps its last, for its last events.
-    pub fn judge(&mut self, replica: &mut Replica, recipient: &Recipient, present: &Present<'_>) {
+    pub fn judge(
+        &mut self,
+        replica: &mut Replica,
+        recipient: &Recipient,
+        survey: &Survey,
+        present: &Present<'_>,
+    ) {
         let (Present { census, state, level, settings }, viewer) = (*present, recipient.player);
         let holdings = &mut replica.holdings;
         let is_fixture = |member: &Member| {
             member.owner == Some(viewer) || matches!(member.id.kind(), Kind::MATCH | Kind::MOVER)
         };
-        for (holding, member) in
-            holdings.iter_mut().zip(&census.members).filter(|(_, it)| it.exists)
-        {
+        let members = holdings.iter_mut().zip(&census.members).enumerate();
+        for (tag, (holding, member)) in members.filter(|(_, (_, it))| it.exists) {
             let slack = if holding.standing == Standing::Relevant { HYSTERESIS } else { 1.0 };
-            let is_near = member.place.is_none_or(|place| {
-                recipient.is_within(settings.relevance_radius * slack + place.radius, place.centre)
-            });
+            let is_near =
+                survey.range(tag) <= settings.relevance_radius * slack || member.place.is_none();
             holding.standing =
                 if is_near || is_fixture(member) { Standing::Relevant } else { Standing::TooFar };
         }
@@ -100,9 +105,8 @@ impl Subject {
         let (census, words) = (present.census, &event.message.words);
         let known = &present.state.rules().events[usize::from(event.message.index)];
         let slots = &known.layout.slots;
-        let named = slots.iter().zip(words).filter(|(slot, word)| {
-            slot.meaning == Meaning::Entity && slot.audience == Audience::All && **word != 0
-        });
+        let named =
+            known.layout.public_entities.iter().map(|&word| words[word]).filter(|id| *id != 0);
         let viewpoint = || census.tag_of(present.state.viewpoint(event.owner?)?.id());
         let place = slots.iter().position(|slot| slot.is_public_place());
         Self {
@@ -111,7 +115,7 @@ impl Subject {
             audience: known.audience,
             is_gunfire: event.get::<Fired>().is_some() || event.get::<Impact>().is_some(),
             source: census.recent_tag_of(event.source).or_else(viewpoint),
-            named: named.filter_map(|(_, id)| census.recent_tag_of(EntityId(*id as u32))).collect(),
+            named: named.filter_map(|id| census.recent_tag_of(EntityId(id as u32))).collect(),
             place: place.and_then(|start| words[start..].first_chunk()).copied().map(Position),
         }
     }

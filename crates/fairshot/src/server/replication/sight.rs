@@ -2,7 +2,7 @@
 
 use super::replica::Told;
 use super::{Feed, Replication};
-use crate::world::{Picture, Reckoned, Record, State, Transform};
+use crate::world::{Kind, Picture, Reckoned, Record, State};
 
 impl Replication {
     /// Lists in the record what the client of `feed` reckoned in a picture, and points the picture
@@ -22,7 +22,8 @@ impl Replication {
             let Some(holding) = replica.holdings.get(tag as usize) else { continue };
             let held = holding.carried & replica.acked;
             let gaps = [from, to].map(|snapshot| (held >> snapshot).trailing_zeros());
-            let is_in_history = || rules.kinds[id.kind().index()].has::<Transform>();
+            let is_in_history =
+                || id.kind() != Kind::PROJECTILE && census.members[tag as usize].place.is_some();
             if gaps == [0; 2]
                 || gaps[0] == u64::BITS
                 || !matches!(holding.told, Told::Rows(_))

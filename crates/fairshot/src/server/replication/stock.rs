@@ -1,18 +1,22 @@
-//! Rows coded on demand, and kept for the other clients that need the same.
+//! Rows and events coded on demand, and kept for the other clients that need the same.
 
+use super::Present;
 use super::census::Census;
 use crate::schema::Audience;
-use crate::wire::{Base, Clip, Clips, News, checksum};
-use crate::world::{Entity, MAX_ENTITY_WORDS};
+use crate::wire::{Base, Clip, Clips, Known, News, checksum};
+use crate::world::{Entity, Event, MAX_ENTITY_WORDS};
 
 /// Ages that are remembered for each entity. Others share a place with one of them.
 const AGES: usize = 16;
+
+/// Events that are remembered, each for one anchor and audience: a busy snapshot's worth.
+const MESSAGES: usize = 2048;
 
 #[derive(Clone, Copy, Default)]
 struct Coded {
     /// The snapshot, age and audience that it is for.
     key: u64,
-    row: Clip,
+    clip: Clip,
     checksum: u32,
 }
 
@@ -23,12 +27,15 @@ pub(super) struct Stock {
     serial: u64,
     /// By age and then by tag, since a client mostly needs one age of everything.
     coded: [Vec<Coded>; AGES],
+    /// By a hash of the event and its key.
+    messages: Vec<(u64, Coded)>,
 }
 
 impl Stock {
     pub fn renew(&mut self, census: &Census) {
         self.serial += 1;
         self.clips.clear();
+        self.messages.resize(MESSAGES, Default::default());
         self.coded.iter_mut().for_each(|it| it.resize(census.members.len(), Coded::default()));
     }
 
@@ -39,10 +46,34 @@ impl Stock {
         let key = self.serial << 16 | (lane as u64) << 8 | access as u64;
         let coded = &mut self.coded[(lane + access as usize * AGES / 3) % AGES][tag as usize];
         if coded.key != key {
-            let (row, checksum) = code(&mut self.clips, census, tag, age, access);
-            *coded = Coded { key, row, checksum };
+            let (clip, checksum) = code(&mut self.clips, census, tag, age, access);
+            *coded = Coded { key, clip, checksum };
         }
-        News::Row { age, row: coded.row, checksum: coded.checksum, inputs: None }
+        News::Row { age, row: coded.clip, checksum: coded.checksum, inputs: None }
+    }
+
+    /// The fields of the event with this serial number, as someone with `access` may know them.
+    /// `anchor` is a row that they hold, and which of the event's mentions that is of.
+    #[inline]
+    pub fn message(
+        &mut self,
+        present: &Present<'_>,
+        (serial, event): (u64, &Event),
+        anchor: Option<(usize, Known)>,
+        access: Audience,
+    ) -> Clip {
+        let variant = anchor.map_or(0, |(mention, it)| (mention as u64) << 8 | u64::from(it.age));
+        let key = self.serial << 16 | (access as u64) << 12 | variant;
+        let place = serial * AGES as u64 + variant + (variant >> 8) + access as u64 * 5;
+        let (known, coded) = &mut self.messages[place as usize % MESSAGES];
+        if (*known, coded.key) != (serial, key) {
+            let (rules, mut message) = (present.state.rules(), event.message);
+            rules.events[usize::from(message.index)].layout.conceal(&mut message.words, access);
+            let anchor = anchor.map(|(_, it)| present.census.entity(it.tag, it.age).row);
+            (*known, coded.key, coded.clip) =
+                (serial, key, self.clips.message(rules, &message, anchor));
+        }
+        coded.clip
     }
 }
 
