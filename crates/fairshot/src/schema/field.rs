@@ -91,6 +91,7 @@ impl Field {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub const fn words(self) -> usize {
         self.words
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use fairshot::MAX_PAYLOAD;
 use fairshot::combat::Impact;
 use fairshot::geometry::Layers;
 use fairshot::math::Position;
@@ -9,7 +10,9 @@ use fairshot::server::Rewind;
 use fairshot::verify::Verifier;
 use fairshot::weapons::HitMode;
 use fairshot::world::Event;
-use fairshot_lab::{Corrections, Link, LinkTrace, Match, MatchSettings, Scene, Shots, Summary};
+use fairshot_lab::{
+    Bandwidth, Corrections, Link, LinkTrace, Match, MatchSettings, Scene, Shots, Summary,
+};
 
 const LEVELS: [&str; 7] = [
     "maps/lqdm2.map",
@@ -95,6 +98,8 @@ fn assert_rifle_is_fair(settings: &MatchSettings, least_hits: u64) {
         "{context}"
     );
     assert_eq!((rejected, summary.desyncs, summary.deepest_in_wall_m), (0, 0, 0.0), "{context}");
+    let Bandwidth { down_kbit_s, up_kbit_s, .. } = summary.bandwidth;
+    assert!(down_kbit_s <= 64.0 && up_kbit_s <= 24.0, "{context}: {:?}", summary.bandwidth);
 }
 
 #[test]
@@ -162,6 +167,18 @@ fn projectiles_agree_when_their_lag_is_made_up_and_not_otherwise() {
             assert_eq!(shots.rejected, 0);
         }
     }
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn brawl_of_64_keeps_its_corrections_and_agreement_within_300_kbit_s() {
+    let mut settings = settings("brawl", 8.0, [120.0, 10.0, 2.0]);
+    settings.players = Some(64);
+    let Summary { corrections, shots, bandwidth, desyncs, .. } = play(&settings);
+    let context = format!("{corrections:?} {shots:?} {bandwidth:?}");
+    assert!(bandwidth.down_kbit_s <= 300.0 && bandwidth.max_datagram <= MAX_PAYLOAD, "{context}");
+    assert!(share_under_10_cm(&corrections) >= 0.9 && corrections.hard <= 20, "{context}");
+    assert!(shots.confirmed > 1000 && shots.agreement >= Some(0.99) && desyncs == 0, "{context}");
 }
 
 const PHYSICAL_SCENES: [&str; 4] = ["crates", "vehicles", "cover", "brawl"];
