@@ -51,8 +51,9 @@ impl Client {
         self.clock.note_snapshot(tick, incoming.heading.deadline, now.as_secs_f64());
         self.ledger.receive(incoming, age < 0);
         // What has been drawn must not change, since the server rebuilds it from what is
-        // acknowledged. So a snapshot that the view has passed counts as lost.
-        if self.view.has_reached(tick) {
+        // acknowledged. So a snapshot that the view has passed counts as lost, as does one that
+        // is too old to acknowledge.
+        if self.view.has_reached(tick) || age >= Acks::REACH * interval {
             return Ok(());
         }
 

@@ -148,7 +148,7 @@ impl Server {
     ) -> Result<(), PacketError> {
         let seat = self.seats.get_mut(player.index()).and_then(Option::as_mut);
         let seat = seat.ok_or(PacketError::UnknownPlayer)?;
-        let packet = ClientPacket::decode(self.state.rules(), bytes)?;
+        let packet = ClientPacket::decode(self.state.rules(), self.state.tick(), bytes)?;
         let now = now.as_secs_f64();
         let ticked_at = *self.ticked_at.get_or_insert(now);
         seat.receive(&packet, now, ticked_at, &self.state, &self.replication);

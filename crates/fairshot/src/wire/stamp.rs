@@ -32,6 +32,9 @@ pub(crate) struct Acks {
 }
 
 impl Acks {
+    /// How many snapshots they tell of.
+    pub const REACH: i32 = u32::BITS as i32;
+
     pub fn new(tick: Tick) -> Self {
         Self { newest: tick, recent: 1 }
     }

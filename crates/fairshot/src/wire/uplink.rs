@@ -6,6 +6,10 @@ use super::bits::ensure;
 use super::{Acks, Decoded, MAX_PAYLOAD, PacketError, Reader, Stamp, Writer, fields, messages};
 use crate::world::{Command, Input, Rules, Tick};
 
+/// The low bits of its tick that a client sends. They reach a quarter of an hour either side of
+/// the server's at the highest rate.
+const TICK_BITS: u32 = 18;
+
 /// The bits that name one of the last 32 snapshots, and how many of those are as long as all 32.
 const LOSS_BITS: u32 = 5;
 const MANY_LOSSES: u32 = 6;
@@ -38,7 +42,7 @@ impl ClientPacket {
         let mut writer = Writer::start(bytes);
         writer.bits(self.sent.0.into(), u16::BITS);
         writer.bits(self.interpolation_delay.into(), u8::BITS);
-        writer.bits(self.newest_tick.0, u32::BITS);
+        writer.bits(self.newest_tick.0, TICK_BITS);
         writer.flag(self.acks.is_some());
         if let Some(Acks { newest, recent }) = self.acks {
             writer.signed(newest - self.newest_tick);
@@ -67,13 +71,14 @@ impl ClientPacket {
         writer.finish();
     }
 
-    pub fn decode(rules: &Rules, bytes: &[u8]) -> Decoded<Self> {
+    /// `now` is the server's last tick.
+    pub fn decode(rules: &Rules, now: Tick, bytes: &[u8]) -> Decoded<Self> {
         let mut reader = Reader::start(bytes)?;
         ensure(bytes.len() <= MAX_PAYLOAD)?;
         let mut packet = Self {
             sent: Stamp(reader.bits(u16::BITS)? as u16),
             interpolation_delay: reader.bits(u8::BITS)? as u8,
-            newest_tick: Tick(reader.bits(u32::BITS)?),
+            newest_tick: nearest(reader.bits(TICK_BITS)?, now),
             ..Self::default()
         };
         if reader.flag()? {
@@ -97,6 +102,12 @@ impl ClientPacket {
         }
         reader.finish().map(|()| packet)
     }
+}
+
+/// The tick with these low bits that is nearest to `now`.
+fn nearest(low: u32, now: Tick) -> Tick {
+    let unsent = u32::BITS - TICK_BITS;
+    now + ((Tick(low) - now) << unsent >> unsent)
 }
 
 /// How many bits are set, and then where each is, or else the whole word.

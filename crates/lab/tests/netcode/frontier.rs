@@ -49,6 +49,7 @@ fn snipers_hit_what_they_see_on_a_baked_frontier_riders_included() {
     println!("{:?}\nsniper hits at {ranges:.0?} m", summary.bandwidth);
 
     assert_eq!((summary.setup.players, summary.desyncs, summary.never_played), (100, 0, 0));
+    assert!(summary.bandwidth.down_kbit_s <= 150.0);
     assert!(ranges[ranges.len() / 2] > 250.0);
     assert!(snipers.seen_hits - snipers.void >= 40 && riders.seen_hits - riders.void >= 10);
     assert!(snipers.agreement >= Some(0.97));
