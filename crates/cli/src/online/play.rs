@@ -64,7 +64,7 @@ enum BotsShoot {
     Always,
 }
 
-fn size(text: &str) -> Result<[u16; 2], &'static str> {
+pub fn size(text: &str) -> Result<[u16; 2], &'static str> {
     let side = |text: &str| text.parse().ok().filter(|side| (160..=8192).contains(side));
     let sides =
         text.split_once(['x', 'X']).and_then(|(wide, high)| Some([side(wide)?, side(high)?]));

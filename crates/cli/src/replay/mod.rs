@@ -31,6 +31,10 @@ pub struct Args {
     #[cfg(feature = "play")]
     #[arg(long, value_name = "N", group = "report", conflicts_with = "json")]
     watch: Option<usize>,
+    /// The size of the window
+    #[cfg(feature = "play")]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = crate::online::play::size)]
+    window: [u16; 2],
     /// Print every field of every entity at this time, and the last second's events, as JSON
     #[arg(long, value_name = "S", group = "report", allow_negative_numbers = true)]
     dump: Option<f64>,
@@ -48,7 +52,7 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
         Args { shot: Some(number), .. } => shots::explain(out, &replay, number, args.json),
         Args { dump: Some(seconds), .. } => dump(out, &mut replay, seconds),
         #[cfg(feature = "play")]
-        Args { json: false, watch, .. } => window::watch(replay, watch),
+        Args { json: false, watch, window, .. } => window::watch(replay, watch, window),
         _ => describe(out, &mut replay, args.json),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -5,11 +5,9 @@ use fairshot::replay::Replay;
 use fairshot_play::macroquad::window::next_frame;
 use fairshot_play::{PlayError, Viewer, open_window};
 
-const SIZE: [u16; 2] = [1280, 720];
-
-pub fn watch(replay: Replay, shot: Option<usize>) -> anyhow::Result<()> {
+pub fn watch(replay: Replay, shot: Option<usize>, size: [u16; 2]) -> anyhow::Result<()> {
     shot.map(|number| super::shots::find(&replay, number)).transpose()?;
-    let shown = open_window(SIZE, async move {
+    let shown = open_window(size, async move {
         let (mut viewer, clock) = (Viewer::new(replay, shot)?, Instant::now());
         while viewer.frame(clock.elapsed())? {
             next_frame().await;

@@ -32,8 +32,12 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// Starts the game in an empty folder that has `scene.toml`.
+    /// Starts the game in a folder that has `scene.toml`.
     pub fn open(name: &str, scene: &str, flags: &[&str]) -> Self {
+        Self::run(name, scene, &[&["play", "--json"], flags].concat())
+    }
+
+    pub fn run(name: &str, scene: &str, words: &[&str]) -> Self {
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::write(folder.join("scene.toml"), scene).unwrap();
@@ -44,7 +48,7 @@ impl Desk {
         let display = format!(":{}", numbers.recv_timeout(PATIENCE).expect("a display"));
 
         let mut game = Command::new(env!("CARGO_BIN_EXE_fairshot"));
-        game.args(["play", "--json", "--window", SIZE]).args(flags).current_dir(&folder);
+        game.args(words).args(["--window", SIZE]).current_dir(&folder);
         let (game, lines) = start(game.env("DISPLAY", &display).env_remove("FAIRSHOT_KEY"));
         Self { status: Value::Null, lines, display, folder, _running: [game, xvfb] }
     }

@@ -9,10 +9,11 @@ use std::process::Command;
 
 use desk::Desk;
 
-/// The colours of the hit markers, and of a reason.
+/// The colours of the hit markers, of a reason, and of what the server tested.
 const SEEN: u32 = 0x3fc8ff;
 const CONFIRMED: u32 = 0x46f07a;
 const REASON: u32 = 0xffc53d;
+const TESTED: u32 = 0xff4fd2;
 
 /// The player faces a wall that stops them wherever the key is let go. A bot stands to their left.
 const RANGE: &str = "
@@ -67,6 +68,18 @@ fn silent_server_is_given_as_the_reason_on_screen() {
     desk.until("it gives up", |desk| desk.status["failure"].is_string());
     assert!(desk.status["failure"].as_str().unwrap().contains("did not answer"));
     desk.until("the reason is drawn", |desk| desk.pixels_of(REASON) > 10);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn replay_outlines_a_shot_that_is_picked_until_it_is_left() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../fairshot/tests/data/format-1.replay");
+    let desk = &mut Desk::run("replay", "", &["replay", sample, "--watch", "5"]);
+    desk.until("the tested hitboxes are drawn", |desk| desk.pixels_of(TESTED) > 20);
+    desk.xdotool("mousemove 300 200 key Escape");
+    desk.until("they are gone", |desk| desk.pixels_of(TESTED) == 0);
+    desk.xdotool("key n");
+    desk.until("they are back", |desk| desk.pixels_of(TESTED) > 20);
 }
 
 #[test]

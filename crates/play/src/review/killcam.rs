@@ -67,7 +67,7 @@ impl Killcam {
 
     /// Takes an event that the server really had. The player's death at another's hand starts it.
     pub fn hear(&mut self, event: &Event, player: Option<PlayerId>) {
-        if self.showing.is_some() {
+        if self.showing.is_some() || self.states.is_empty() {
             return;
         }
         self.events.push_back(*event);
