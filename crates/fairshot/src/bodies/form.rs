@@ -94,6 +94,22 @@ impl<'a> Form<'a> {
         }
     }
 
+    /// False if a sweep misses the box that holds it by more than rounding.
+    #[inline]
+    pub fn may_meet(self, &Sweep { shape, start, delta }: &Sweep) -> bool {
+        /// In metres: more than `f32` loses over the longest ray.
+        const ROUNDING: f32 = 0.005;
+        let size = self.size() + shape.half_extents() + Vec3::splat(ROUNDING);
+        let (way, middle) = (delta.abs(), start + delta * 0.5);
+        let reach = Vec3::new(
+            size.y * way.z + size.z * way.y,
+            size.z * way.x + size.x * way.z,
+            size.x * way.y + size.y * way.x,
+        );
+        let apart = (middle.abs() - way * 0.5 - size).highest(start.cross(delta).abs() - reach);
+        max(max(apart.x, apart.y), apart.z) <= 0.0
+    }
+
     #[inline]
     pub fn sweep(self, sweep: &Sweep, layers: Layers) -> Option<(Contact, Surface)> {
         let mut first: Option<(Contact, Surface)> = None;
@@ -105,6 +121,23 @@ impl<'a> Form<'a> {
             }
         });
         first
+    }
+
+    /// As [`sweep`](Self::sweep), for a form that stops movement, and to a fiftieth of a millimetre.
+    #[inline]
+    pub fn sweep_character(self, sweep: &Sweep) -> Option<Contact> {
+        match self {
+            Self::Model(model) => model.piece().quick_sweep(sweep),
+            Self::Mover(_) => Some(self.sweep(sweep, Layers::MOVEMENT)?.0),
+        }
+    }
+
+    /// The same for [`overlap`](Self::overlap).
+    #[inline]
+    pub fn overlap_character(self, shape: Capsule, centre: Vec3) -> Option<Overlap> {
+        let Self::Model(model) = self else { return self.overlap(shape, centre, Layers::MOVEMENT) };
+        let near = model.piece().quick_clearance(shape, centre, 0.0)?;
+        (near.gap < 0.0).then_some(Overlap { depth: -near.gap, normal: near.normal })
     }
 
     pub fn overlap(self, shape: Capsule, centre: Vec3, layers: Layers) -> Option<Overlap> {
@@ -134,7 +167,8 @@ pub(crate) fn sweep_collider(
     sweep: &Sweep,
     layers: Layers,
 ) -> Option<(Contact, Surface)> {
-    Form::of(entity, level)?.sweep(sweep, layers)
+    let form = Form::of(entity, level)?;
+    form.may_meet(sweep).then(|| form.sweep(sweep, layers))?
 }
 
 /// The shortest way out of an entity's collider on `layers`, in the entity's own frame.

@@ -1,18 +1,17 @@
-//! The broad phase: boxes hashed into upright columns, built anew on each tick.
+//! The broad phase: strips across the world, with a bit for each box, built anew on each tick.
 
-use wide::i32x4;
+use wide::{f32x4, i32x4};
 
 use crate::math::{Position, Vec3};
 
-/// A column is 2¹³ steps of the position grid wide, which is 2 m: about two crates.
-const COLUMN_BITS: u32 = 13;
+/// The strips across X and across Z, between the furthest boxes. There are half as many as boxes.
+const STRIPS: std::ops::RangeInclusive<usize> = 16..=512;
 
-/// A box across more columns than this is kept aside, and tested by every query.
-const MOST_COLUMNS: i64 = 36;
+pub(super) const WORD: usize = u64::BITS as usize;
 
 /// A box along the world's axes, on the position grid.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     low: i32x4,
     high: i32x4,
 }
@@ -21,10 +20,14 @@ impl Bounds {
     /// The box that reaches `half` each way from a point as it moves by `motion`.
     #[inline]
     pub fn swept(centre: Position, half: Vec3, motion: Vec3) -> Self {
+        /// More steps of the grid than any world is wide, and too few to overflow a sum.
+        const FAR: f32 = (1 << 29) as f32;
+        let [x, y, z] = centre.0;
         let corner = |offset: Vec3| {
-            let ([x, y, z], steps) = (centre.0, offset * Position::STEPS_PER_METRE);
-            let along = |from: i32, steps: f32| from.saturating_add(steps as i32);
-            i32x4::from([along(x, steps.x), along(y, steps.y), along(z, steps.z), 0])
+            let steps =
+                f32x4::from([offset.x, offset.y, offset.z, 0.0]) * Position::STEPS_PER_METRE;
+            let steps = steps.fast_min(f32x4::splat(FAR)).fast_max(f32x4::splat(-FAR));
+            i32x4::from([x, y, z, 0]) + steps.fast_trunc_int()
         };
         Self {
             low: corner(motion.lowest(Vec3::ZERO) - half),
@@ -36,81 +39,122 @@ impl Bounds {
     pub fn meets(&self, other: &Self) -> bool {
         !(self.low.simd_gt(other.high) | other.low.simd_gt(self.high)).any()
     }
-
-    /// The columns that it is in, or `None` if they are too many.
-    #[inline]
-    fn columns(&self) -> Option<impl Iterator<Item = [i32; 2]> + use<>> {
-        let ([left, _, near, _], [right, _, far, _]) =
-            ((self.low >> COLUMN_BITS).to_array(), (self.high >> COLUMN_BITS).to_array());
-        let count = i64::from(right - left + 1) * i64::from(far - near + 1);
-        (count <= MOST_COLUMNS)
-            .then(|| (near..far + 1).flat_map(move |z| (left..right + 1).map(move |x| [x, z])))
-    }
 }
 
 #[derive(Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     /// The boxes, which are named by their index here.
     pub boxes: Vec<Bounds>,
-    /// For each bucket, where its entries start.
-    starts: Vec<u32>,
-    entries: Vec<u32>,
-    large: Vec<u32>,
-    /// Each box with each of its buckets.
-    pairs: Vec<(u32, u32)>,
+    /// Where the first strips start, the strips in a step of the position grid, and the last strip.
+    corner: f32x4,
+    scale: f32x4,
+    last: f32x4,
+    /// For each strip and each 64 boxes: those that have begun by it in X, and those that ended before
+    /// it; then the same in Z.
+    marks: Vec<[u64; 4]>,
 }
 
 impl Grid {
     pub fn build(&mut self) {
-        self.starts.clear();
-        self.starts.resize((2 * self.boxes.len()).next_power_of_two() + 1, 0);
-        self.large.clear();
-        self.pairs.clear();
-        for (index, bounds) in (0..).zip(&self.boxes) {
-            let Some(columns) = bounds.columns() else {
-                self.large.push(index);
-                continue;
-            };
-            columns.for_each(|column| {
-                let bucket = bucket(column, &self.starts);
-                self.starts[bucket] += 1;
-                self.pairs.push((index, bucket as u32));
-            });
+        let Some(&first) = self.boxes.first() else { return };
+        let whole = self.boxes.iter().fold(first, |whole, it| Bounds {
+            low: whole.low.min(it.low),
+            high: whole.high.max(it.high),
+        });
+        let strips = (self.boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
+        self.last = f32x4::splat((strips - 1) as f32);
+        self.corner = whole.low.round_float();
+        self.scale = f32x4::splat(strips as f32) / (whole.high.round_float() - self.corner + 1.0);
+
+        let words = self.boxes.len().div_ceil(WORD);
+        self.marks.clear();
+        self.marks.resize((strips + 1) * words, [0; 4]);
+        for (index, bounds) in self.boxes.iter().enumerate() {
+            let ([left, near], [right, far]) =
+                (self.strips_at(bounds.low), self.strips_at(bounds.high));
+            for (mark, strip) in [left, right + 1, near, far + 1].into_iter().enumerate() {
+                self.marks[strip * words + index / WORD][mark] |= 1 << (index % WORD);
+            }
         }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        self.entries.resize(self.pairs.len(), 0);
-        for &(index, bucket) in &self.pairs {
-            self.starts[bucket as usize] -= 1;
-            self.entries[self.starts[bucket as usize] as usize] = index;
+        for at in words..self.marks.len() {
+            let before = self.marks[at - words];
+            self.marks[at].iter_mut().zip(before).for_each(|(marks, before)| *marks |= before);
         }
     }
 
-    /// Lists the boxes that meet `bounds`, in order, so that nothing depends on the hashing.
+    /// Lists the boxes that meet `bounds`, in order.
     pub fn find(&self, bounds: &Bounds, found: &mut Vec<u32>) {
         found.clear();
-        let meets = |index: &u32| self.boxes[*index as usize].meets(bounds);
-        let Some(columns) = bounds.columns() else {
-            found.extend((0..self.boxes.len() as u32).filter(meets));
-            return;
-        };
-        found.extend(self.large.iter().copied().filter(meets));
-        columns.for_each(|column| {
-            let bucket = bucket(column, &self.starts);
-            let entries =
-                &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
-            found.extend(entries.iter().copied().filter(meets));
-        });
-        found.sort_unstable();
-        found.dedup();
+        self.each_meeting(bounds, &[], |index| found.push(index as u32));
+    }
+
+    /// Visits them, except for those whose bits are set in `skipped`.
+    #[inline]
+    pub fn each_meeting(&self, bounds: &Bounds, skipped: &[u64], mut visit: impl FnMut(usize)) {
+        let words = self.boxes.len().div_ceil(WORD);
+        let ([left, near], [right, far]) =
+            (self.strips_at(bounds.low), self.strips_at(bounds.high));
+        let row = |strip: usize| &self.marks[strip * words..][..words];
+        let (left, right, near, far) = (row(left), row(right), row(near), row(far));
+        for word in 0..words {
+            let mut close = right[word][0] & !left[word][1] & far[word][2] & !near[word][3];
+            close &= !skipped.get(word).unwrap_or(&0);
+            // Tested first and visited after, since the test is too even a bet to branch on.
+            let mut met = 0;
+            while close != 0 {
+                let bit = close.trailing_zeros() as usize;
+                met |= u64::from(self.boxes[word * WORD + bit].meets(bounds)) << bit;
+                close &= close - 1;
+            }
+            while met != 0 {
+                visit(word * WORD + met.trailing_zeros() as usize);
+                met &= met - 1;
+            }
+        }
+    }
+
+    /// A point further along never has an earlier strip, which is all that a query relies on.
+    #[inline]
+    fn strips_at(&self, point: i32x4) -> [usize; 2] {
+        let strips = (point.round_float() - self.corner) * self.scale;
+        let [x, _, z, _] =
+            strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int().to_array();
+        [x as usize, z as usize]
     }
 }
 
-#[inline]
-fn bucket([x, z]: [i32; 2], starts: &[u32]) -> usize {
-    // An odd stride near the golden ratio spreads the rows of columns over the buckets.
-    x.wrapping_add(z.wrapping_mul(0x61c8_8647)) as usize & (starts.len() - 2)
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+
+    #[test]
+    fn grid_finds_the_boxes_that_testing_them_all_finds() {
+        let (mut random, mut grid, mut pairs) = (Pcg32::seed_from_u64(1), Grid::default(), 0);
+        for (count, spread) in
+            [(0, 1.0), (1, 1.0), (64, 5.0), (300, 20.0), (1500, 9000.0), (0, 1.0)]
+        {
+            let mut any_box = |_| {
+                let mut vector =
+                    |size: f32| Vec3::from([(); 3].map(|()| random.random_range(-size..size)));
+                Bounds::swept(
+                    Position::ORIGIN + vector(spread),
+                    vector(0.1 * spread).abs(),
+                    vector(2.0),
+                )
+            };
+            grid.boxes = (0..count).map(&mut any_box).collect();
+            grid.build();
+            let mut found = Vec::new();
+            for bounds in (0..300).map(any_box) {
+                grid.find(&bounds, &mut found);
+                let meets = |index: &u32| grid.boxes[*index as usize].meets(&bounds);
+                assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
+                pairs += found.len();
+            }
+        }
+        assert!(pairs > 500, "{pairs}");
+    }
 }

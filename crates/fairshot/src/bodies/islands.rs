@@ -1,6 +1,7 @@
 //! What holds for a whole group of bodies that touch: it gains no energy, characters launch no part
 //! of it, and it falls asleep at once, so that none sleeps on a support that still moves.
 
+use super::groups::Groups;
 use super::solver::{GROUND, Rigid, Twist};
 use super::tolerance::{MAX_SHOVE_SPEED, RESTLESS_SPEED, SLEEP_DELAY, STILL_SPEED};
 use super::{Bodies, Body, Pusher};
@@ -22,8 +23,8 @@ struct Island {
 /// Groups of the solver's bodies that are joined by contacts.
 #[derive(Default)]
 pub(super) struct Islands {
-    /// For each body, the first of its island, which is also the island's index.
-    leaders: Vec<usize>,
+    /// An island's index is that of its first body.
+    groups: Groups,
     islands: Vec<Island>,
 }
 
@@ -31,34 +32,20 @@ impl Islands {
     /// Whether a body touches a character, or others that do.
     #[inline]
     pub fn is_pushed(&self, body: usize) -> bool {
-        self.islands[self.leaders[body]].has_character
-    }
-
-    fn leader(&mut self, mut body: usize) -> usize {
-        while self.leaders[body] != body {
-            self.leaders[body] = self.leaders[self.leaders[body]];
-            body = self.leaders[body];
-        }
-        body
-    }
-
-    fn join(&mut self, [first, second]: [usize; 2]) {
-        let (first, second) = (self.leader(first), self.leader(second));
-        self.leaders[first.max(second)] = first.min(second);
+        self.islands[self.groups.leader(body)].has_character
     }
 
     #[inline]
     fn of(&mut self, body: usize) -> &mut Island {
-        &mut self.islands[self.leaders[body]]
+        &mut self.islands[self.groups.leader(body)]
     }
 }
 
 impl Bodies {
     /// Finds the islands, and notes how they move before the solve.
     pub(super) fn find_islands(&mut self, pushers: &[Pusher]) {
-        let Self { solver, islands, .. } = self;
-        islands.leaders.clear();
-        islands.leaders.extend(0..solver.rigids.len());
+        let Self { solver, islands, crush, .. } = self;
+        islands.groups.reset(solver.rigids.len());
         islands.islands.clear();
         islands.islands.resize(solver.rigids.len(), Island::default());
         let is_loose = |body: usize| solver.rigids[body].is_movable();
@@ -66,10 +53,11 @@ impl Bodies {
             .contacts
             .iter()
             .filter(|it| is_loose(it.bodies[0]))
-            .for_each(|it| islands.join(it.bodies));
+            .for_each(|it| islands.groups.join(it.bodies));
+        crush.links.iter().for_each(|&bodies| islands.groups.join(bodies));
+        islands.groups.settle();
 
         for (body, rigid) in solver.rigids.iter().enumerate() {
-            islands.leaders[body] = islands.leaders[islands.leaders[body]];
             let island = islands.of(body);
             island.energies[0] += rigid.doubled_energy();
             island.fastest = max(island.fastest, rigid.velocity.linear.length_squared());

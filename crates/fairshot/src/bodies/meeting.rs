@@ -1,9 +1,10 @@
 //! Finding the contacts of all that moves, which wakes what it touches.
 
-use super::contact::{Approach, Placed};
+use super::contact::{Approach, Patch, Placed};
 use super::form::Form;
 use super::frame::Frame;
-use super::roster::Status;
+use super::pushers::Press;
+use super::roster::{Roster, Status};
 use super::solver::{GROUND, Material, Side};
 use super::tolerance::{MARGIN, SAME_SURFACE};
 use super::{Bodies, Model, burial, movers};
@@ -14,19 +15,27 @@ use crate::world::World;
 impl Bodies {
     /// A body that is woken joins the end of the list, so a whole pile wakes within the tick.
     pub(super) fn find_contacts(&mut self, world: &World<'_>) {
-        self.wake_around_attachments(world);
+        for Press { sides, normal, point, .. } in self.presses.drain(..) {
+            self.solver.touch(
+                sides,
+                &Patch::single(normal, Vec3::ZERO, point),
+                Material::default(),
+            );
+        }
         let mut next = 0;
         while let Some(active) = self.roster.actives.get(next) {
-            let (index, mut neighbours) = (active.solid, std::mem::take(&mut self.neighbours));
-            self.roster.grid.find(&self.roster.grid.boxes[index], &mut neighbours);
-            neighbours.retain(|&other| {
-                self.roster.solids[index].meets(&self.roster.solids[other as usize])
-            });
+            if active.in_crush {
+                next += 1;
+                continue;
+            }
+            let index = active.solid;
+            let neighbours = self.neighbours_of(index);
             if let Some(model) = self.roster.model(world, index) {
                 for &other in &neighbours {
                     self.meet_solid(world, next, model, other as usize);
                 }
-                self.meet_level(world, next, model);
+                let approach = self.gather_level(world, next, model);
+                self.meet_level(world, next, model, &approach);
                 self.roll(world, next, model, &neighbours);
             } else {
                 neighbours
@@ -38,8 +47,17 @@ impl Bodies {
         }
     }
 
+    /// The solids that one may meet, in the scratch list, which the caller puts back.
+    pub(super) fn neighbours_of(&mut self, index: usize) -> Vec<u32> {
+        let (Roster { solids, grid, .. }, mut neighbours) =
+            (&self.roster, std::mem::take(&mut self.neighbours));
+        grid.find(&grid.boxes[index], &mut neighbours);
+        neighbours.retain(|&other| solids[index].meets(&solids[other as usize]));
+        neighbours
+    }
+
     /// A collider that is attached to something awake may move from under what rests on it.
-    fn wake_around_attachments(&mut self, world: &World<'_>) {
+    pub(super) fn wake_around_attachments(&mut self, world: &World<'_>) {
         let Self { roster, solver, neighbours, .. } = self;
         for index in 0..roster.solids.len() {
             let Some(parent) = roster.solids[index].parent else { continue };
@@ -50,7 +68,13 @@ impl Bodies {
         }
     }
 
-    fn meet_solid(&mut self, world: &World<'_>, active: usize, model: &Model, other: usize) {
+    pub(super) fn meet_solid(
+        &mut self,
+        world: &World<'_>,
+        active: usize,
+        model: &Model,
+        other: usize,
+    ) {
         let (this, that) = (&self.roster.actives[active], self.roster.active(other));
         // Two bodies meet on the turn of the earlier.
         if matches!(self.roster.solids[other].status, Status::Active(turn) if turn < active)
@@ -112,8 +136,13 @@ impl Bodies {
         });
     }
 
-    /// Gathers the level once, and makes one contact of all the primitives that form one surface.
-    fn meet_level(&mut self, world: &World<'_>, active: usize, model: &Model) {
+    /// Lists the level that a body may meet.
+    pub(super) fn gather_level(
+        &mut self,
+        world: &World<'_>,
+        active: usize,
+        model: &Model,
+    ) -> Approach {
         let (this, geometry) = (&self.roster.actives[active], world.level.geometry());
         let dt = world.rules.tick_seconds();
         let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
@@ -122,7 +151,18 @@ impl Bodies {
         let half = Form::Model(model).half_extents(&this.rotation) + Vec3::splat(approach.margin);
         let (low, high) = (motion.lowest(Vec3::ZERO) - half, motion.highest(Vec3::ZERO) + half);
         geometry.gather(this.start.position, low, high, Layers::MOVEMENT, &mut self.nearby);
+        approach
+    }
 
+    /// Makes one contact of all the gathered primitives that form one surface.
+    pub(super) fn meet_level(
+        &mut self,
+        world: &World<'_>,
+        active: usize,
+        model: &Model,
+        approach: &Approach,
+    ) {
+        let (this, geometry) = (&self.roster.actives[active], world.level.geometry());
         let body = Placed {
             piece: model.piece(),
             frame: Frame { rotation: this.rotation, origin: Vec3::ZERO },
@@ -133,7 +173,7 @@ impl Bodies {
             let turned = |rotation: Quat| Frame { rotation: rotation.into(), origin };
             let frame = primitive.rotation().map_or(Frame::at(origin), turned);
             let obstacle = Placed { piece, frame };
-            let Some(patch) = self.narrow.collide(&obstacle, &body, &approach) else { continue };
+            let Some(patch) = self.narrow.collide(&obstacle, &body, approach) else { continue };
             match self
                 .surfaces
                 .iter_mut()

@@ -29,9 +29,11 @@
 mod access;
 mod burial;
 mod contact;
+mod crush;
 mod form;
 mod frame;
 mod grid;
+mod groups;
 mod islands;
 mod mass;
 mod meeting;
@@ -50,6 +52,7 @@ mod vehicle;
 
 pub(crate) use access::{disturb, release};
 pub(crate) use form::{collider_radius, overlap_collider, sweep_collider};
+pub(crate) use grid::{Bounds as GridBox, Grid};
 pub use model::{Model, ModelId, Shape};
 pub use movers::Transit;
 pub(crate) use movers::spawn_movers;
@@ -60,7 +63,9 @@ pub use vehicle::{Seat, Vehicle, VehicleSpec, Wheel};
 pub(crate) use vehicle::{Seating, seat_weapon};
 
 use contact::{Narrow, Patch};
+use crush::Crush;
 use islands::Islands;
+use pushers::Press;
 use roster::Roster;
 use solver::Solver;
 use vehicle::{Ram, Spring};
@@ -74,10 +79,12 @@ use crate::world::{EntityId, World};
 pub(crate) struct Bodies {
     roster: Roster,
     solver: Solver,
+    crush: Crush,
     narrow: Narrow,
     islands: Islands,
     nearby: Nearby,
     neighbours: Vec<u32>,
+    presses: Vec<Press>,
     surfaces: Vec<Patch>,
     callers: Vec<movers::Caller>,
     springs: Vec<Spring>,
@@ -92,13 +99,17 @@ impl Bodies {
         self.solver.begin(world.rules.tick_seconds());
         movers::advance(world, &mut self.callers);
         self.roster.survey(world, &mut self.solver);
+        self.crush.clear();
         if self.roster.solids.is_empty() {
             return;
         }
         self.meet_characters(world, pushers);
+        self.wake_around_attachments(world);
+        self.meet_crushes(world, pushers);
         self.find_contacts(world);
         self.apply_forces(world);
         self.find_islands(pushers);
+        self.crush.solve(&mut self.solver);
         self.solver.solve(world.rules.settings().body_gravity, |body| self.islands.is_pushed(body));
         self.restrain();
         self.solver.advance();
@@ -119,7 +130,9 @@ impl Bodies {
 
     /// What the last tick worked on.
     pub fn counts(&self) -> BodyCounts {
-        let gaps = || self.solver.contacts.iter().map(|contact| contact.least_gap);
+        let gaps = || {
+            self.solver.contacts.iter().map(|contact| contact.least_gap).chain(self.crush.gaps())
+        };
         BodyCounts {
             awake: self.roster.actives.iter().filter(|active| active.body.is_some()).count(),
             touching: gaps().filter(|gap| *gap <= tolerance::TOUCHING).count(),

@@ -4,8 +4,7 @@ use super::Bodies;
 use super::form::FormId;
 use super::frame::Frame;
 use super::grid::Bounds;
-use super::roster::Status;
-use crate::geometry::{Capsule, Contact, Layers, Overlap, Sweep};
+use crate::geometry::{Capsule, Contact, Overlap, Sweep};
 use crate::level::Level;
 use crate::math::{Position, Vec3, max, min};
 use crate::world::{EntityId, Rules, World};
@@ -79,8 +78,7 @@ impl<'a> Obstacles<'a> {
             !it.is_clear_of(sweep) && it.is_near(middle, half) && Some(it.id) != self.ignored
         }) {
             if let Some(form) = obstacle.form.form(self.rules, self.level)
-                && let Some((contact, _)) =
-                    form.sweep(&obstacle.frame.sweep_inward(sweep), Layers::MOVEMENT)
+                && let Some(contact) = form.sweep_character(&obstacle.frame.sweep_inward(sweep))
                 && first.is_none_or(|(first, _)| contact.fraction < first.fraction)
                 && !obstacle.is_brushed(sweep, &contact)
             {
@@ -101,11 +99,8 @@ impl<'a> Obstacles<'a> {
             .filter(|it| !it.is_clear_of(&still) && it.is_near(centre, shape.half_extents()))
         {
             if let Some(form) = form.form(self.rules, self.level)
-                && let Some(overlap) = form.overlap(
-                    frame.capsule_inward(shape),
-                    frame.inward(centre),
-                    Layers::MOVEMENT,
-                )
+                && let Some(overlap) =
+                    form.overlap_character(frame.capsule_inward(shape), frame.inward(centre))
                 && deepest.is_none_or(|deepest| overlap.depth > deepest.depth)
             {
                 deepest = Some(Overlap { normal: frame.rotation * overlap.normal, ..overlap });
@@ -157,10 +152,7 @@ impl Bodies {
                 facing,
                 extent: frame.origin.dot(facing) + size.dot(way.abs()),
                 id: solid.id,
-                yields: matches!(
-                    (solid.form, solid.status),
-                    (FormId::Model(_), Status::Active(_) | Status::Asleep)
-                ),
+                yields: solid.is_loose(),
                 form: solid.form,
                 frame,
                 half_extents: form.half_extents(&frame.rotation),

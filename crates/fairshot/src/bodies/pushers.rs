@@ -1,11 +1,11 @@
 //! Characters among the bodies: pushing, being pushed, and weighing on what they stand on.
 
-use super::contact::{Patch, Point};
+use super::contact::Point;
 use super::form::Form;
 use super::frame::Frame;
 use super::grid::Bounds;
 use super::roster::Status;
-use super::solver::{GROUND, Material, Rigid, Side};
+use super::solver::{GROUND, Rigid, Side, Solver};
 use super::tolerance::MARGIN;
 use super::{Bodies, Model, movers};
 use crate::geometry::{Capsule, Clearance, Layers};
@@ -25,6 +25,9 @@ const LEVERAGE: f32 = 0.2;
 
 /// A low body that comes faster than this, in metres a second, shoves a character's feet.
 const SHOVING_SPEED: f32 = 0.5;
+
+/// A character that is shifted further in a tick, in metres, may meet what was not looked for.
+const SURE_SHIFT: f32 = 0.15;
 
 /// A character, as the bodies see it.
 #[derive(Clone, Copy, Debug)]
@@ -51,14 +54,50 @@ pub(crate) struct Outcome {
     pub shift: Vec3,
     /// How far what it stands on took its feet.
     pub carry: Vec3,
-    /// Its place in the solver, and the velocity that it had there.
-    rigid: Option<(usize, Vec3)>,
+    /// It is in a crush, where the solver also keeps characters apart.
+    pub in_crush: bool,
+    /// It is near a collider that the solver does not keep it out of.
+    needs_sweep: bool,
+    /// What it means to move at, with being carried.
+    pace: Vec3,
+    /// Its place in the solver.
+    rigid: Option<usize>,
+}
+
+impl Outcome {
+    /// Whether its move, with the shift, already keeps it out of every collider.
+    pub fn is_parted(&self) -> bool {
+        self.in_crush && !self.needs_sweep && self.shift.length_squared() < SURE_SHIFT * SURE_SHIFT
+    }
+}
+
+/// A contact with no friction. The first side is a character, and the normal is from it.
+#[derive(Clone, Copy)]
+pub(super) struct Press {
+    pub pusher: usize,
+    pub solid: usize,
+    pub sides: [Side; 2],
+    pub normal: Vec3,
+    pub point: Point,
 }
 
 impl Pusher {
     /// Its place in the solver, if it met a body.
     pub(super) fn rigid(&self) -> Option<usize> {
-        self.outcome.rigid.map(|(rigid, _)| rigid)
+        self.outcome.rigid
+    }
+
+    /// Its place in the solver, which it is given if it has none.
+    pub(super) fn enter(&mut self, solver: &mut Solver) -> usize {
+        let add = || solver.add(Rigid::particle(self.mass, self.outcome.pace.flat()));
+        *self.outcome.rigid.get_or_insert_with(add)
+    }
+
+    /// The box that it means to move through.
+    #[inline]
+    pub(super) fn bounds(&self, dt: f32) -> Bounds {
+        let half = self.shape.half_extents() + Vec3::splat(MARGIN);
+        Bounds::swept(self.feet + self.centre(), half, self.outcome.pace * dt)
     }
 
     /// From its feet.
@@ -71,23 +110,22 @@ impl Bodies {
     pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         let (dt, mut neighbours) =
             (world.rules.tick_seconds(), std::mem::take(&mut self.neighbours));
-        for pusher in pushers {
+        for (number, pusher) in pushers.iter_mut().enumerate() {
             let support = pusher.support.and_then(|id| self.roster.find(id));
             let carried = support.map_or(Vec3::ZERO, |index| self.velocity_at(index, pusher.feet));
-            let velocity = pusher.velocity + carried;
-            let half = pusher.shape.half_extents() + Vec3::splat(MARGIN);
-            let bounds = Bounds::swept(pusher.feet + pusher.centre(), half, velocity * dt);
-            self.roster.grid.find(&bounds, &mut neighbours);
+            pusher.outcome.pace = pusher.velocity + carried;
+            self.roster.grid.find(&pusher.bounds(dt), &mut neighbours);
             for index in neighbours.iter().map(|&index| index as usize) {
                 let solid = &self.roster.solids[index];
+                pusher.outcome.needs_sweep |= solid.blocks && !solid.is_loose();
                 if !solid.blocks || matches!(solid.status, Status::Fixed | Status::Distant) {
                     continue;
                 }
                 match solid.form.form(world.rules, world.level) {
                     Some(Form::Model(model)) => {
-                        self.meet_character(world, pusher, velocity, index, model)
+                        self.meet_character(world, (number, pusher), index, model)
                     }
-                    Some(form) if pusher.pinned => self.crush(pusher, index, form),
+                    Some(form) if pusher.pinned => self.squeeze(pusher, index, form),
                     _ => {}
                 }
             }
@@ -107,12 +145,11 @@ impl Bodies {
     fn meet_character(
         &mut self,
         world: &World<'_>,
-        pusher: &mut Pusher,
-        velocity: Vec3,
+        (number, pusher): (usize, &mut Pusher),
         index: usize,
         model: &Model,
     ) {
-        let dt = world.rules.tick_seconds();
+        let (dt, velocity) = (world.rules.tick_seconds(), pusher.outcome.pace);
         let frame = self.roster.frame(index, pusher.feet);
         let swing = self.roster.active(index).map_or(0.0, |active| active.swing);
         let oncoming = self.velocity_at(index, self.roster.solids[index].pose.position);
@@ -122,28 +159,25 @@ impl Bodies {
         let oncoming = self.velocity_at(index, pusher.feet + point);
 
         let stands = pusher.support == Some(self.roster.solids[index].id);
+        let meeting = (number, index, &frame);
         if stands || normal.y > UPRIGHT {
+            pusher.outcome.needs_sweep = true;
             if pusher.velocity != Vec3::ZERO {
                 self.roster.wake(world, index, &mut self.solver);
             }
             if stands && self.roster.active(index).is_some() {
-                let rigid = self.enter(pusher, velocity);
+                let rigid = pusher.enter(&mut self.solver);
                 let fall = world.rules.settings().body_gravity * dt;
                 self.solver.rigids[rigid].velocity.linear.y = oncoming.y - fall;
-                self.press(index, &frame, rigid, Vec3::Y, Point { at: point, gap: 0.0 });
+                self.press(meeting, rigid, Vec3::Y, Point { at: point, gap: 0.0 });
             }
             return;
         }
         if normal.y < -UPRIGHT {
             // A character does not sink under a load, and one that walks away must not leave it hanging.
             self.roster.wake(world, index, &mut self.solver);
-            return self.press(
-                index,
-                &frame,
-                GROUND,
-                normal,
-                Point { at: point, gap: gap - CUSHION },
-            );
+            pusher.outcome.needs_sweep = true;
+            return self.press(meeting, GROUND, normal, Point { at: point, gap: gap - CUSHION });
         }
 
         let slant = normal.flat().length();
@@ -153,6 +187,7 @@ impl Bodies {
         let closing = (oncoming - velocity).dot(normal);
         let leans = near.normal.y < -0.1 && gap < MARGIN;
         if steps_over || self.roster.active(index).is_none() && gap >= closing * dt && !leans {
+            pusher.outcome.needs_sweep = true;
             return;
         }
         self.roster.wake(world, index, &mut self.solver);
@@ -163,23 +198,24 @@ impl Bodies {
         let centre = self.roster.side(index, &frame).centre;
         let leverage = min(LEVERAGE * max(model.mass / pusher.mass, 1.0), 1.0);
         let at = centre + (point - centre).flat() * leverage;
-        let rigid = if pusher.pinned { GROUND } else { self.enter(pusher, velocity) };
-        self.press(index, &frame, rigid, normal, Point { at, gap });
+        let rigid = if pusher.pinned { GROUND } else { pusher.enter(&mut self.solver) };
+        self.press(meeting, rigid, normal, Point { at, gap });
     }
 
-    /// The character's place in the solver.
-    fn enter(&mut self, pusher: &mut Pusher, velocity: Vec3) -> usize {
-        let add = || (self.solver.add(Rigid::particle(pusher.mass, velocity.flat())), velocity);
-        pusher.outcome.rigid.get_or_insert_with(add).0
+    /// The normal is from the body toward the character.
+    #[inline]
+    fn press(
+        &mut self,
+        (pusher, solid, frame): (usize, usize, &Frame),
+        character: usize,
+        normal: Vec3,
+        point: Point,
+    ) {
+        let sides = [Side { body: character, centre: point.at }, self.roster.side(solid, frame)];
+        self.presses.push(Press { pusher, solid, sides, normal: -normal, point });
     }
 
-    /// Adds a contact with no friction. The normal is from the body toward the character.
-    fn press(&mut self, index: usize, frame: &Frame, character: usize, normal: Vec3, point: Point) {
-        let sides = [Side { body: character, centre: point.at }, self.roster.side(index, frame)];
-        self.solver.touch(sides, &Patch::single(-normal, Vec3::ZERO, point), Material::default());
-    }
-
-    fn crush(&mut self, pusher: &Pusher, index: usize, form: Form<'_>) {
+    fn squeeze(&mut self, pusher: &Pusher, index: usize, form: Form<'_>) {
         let Status::Active(active) = self.roster.solids[index].status else { return };
         let frame = self.roster.frame(index, pusher.feet);
         let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
@@ -194,7 +230,8 @@ impl Bodies {
     /// Tells each character what became of it, once the bodies are stored.
     pub(super) fn answer(&self, pushers: &mut [Pusher]) {
         for Pusher { feet, support, outcome, .. } in pushers {
-            if let Some((rigid, before)) = outcome.rigid {
+            if let Some(rigid) = outcome.rigid {
+                let before = outcome.pace;
                 let Rigid { velocity, travel, .. } = &self.solver.rigids[rigid];
                 outcome.shove = (velocity.linear - before).flat();
                 outcome.shift = (travel.linear - before * self.solver.dt).flat();
@@ -215,7 +252,7 @@ impl Bodies {
 /// How a character lies from a body, in the frame of its feet.
 fn clearance(pusher: &Pusher, model: &Model, frame: &Frame, range: f32) -> Option<Clearance> {
     let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
-    let near = model.piece().clearance(shape, centre, range)?;
+    let near = model.piece().quick_clearance(shape, centre, range)?;
     Some(Clearance {
         normal: frame.rotation * near.normal,
         point: frame.outward(near.point),

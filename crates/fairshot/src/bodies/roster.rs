@@ -39,6 +39,12 @@ impl Solid {
     pub fn meets(&self, other: &Self) -> bool {
         other.id != self.id && self.blocks && other.blocks && other.parent != Some(self.id)
     }
+
+    /// Whether it is a body that gives way.
+    #[inline]
+    pub fn is_loose(&self) -> bool {
+        matches!((self.form, self.status), (FormId::Model(_), Status::Active(_) | Status::Asleep))
+    }
 }
 
 /// A body that is awake, or a mover that is moving.
@@ -56,6 +62,7 @@ pub(super) struct Active {
     pub was_asleep: bool,
     /// For a mover, that something could not get out of its way.
     pub blocked: bool,
+    pub in_crush: bool,
 }
 
 #[derive(Default)]
@@ -185,6 +192,7 @@ impl Roster {
             body: Some(body),
             was_asleep: body.rest == Body::ASLEEP,
             blocked: false,
+            in_crush: false,
         });
     }
 
@@ -215,6 +223,7 @@ impl Roster {
             body: None,
             was_asleep: false,
             blocked: false,
+            in_crush: false,
         });
     }
 

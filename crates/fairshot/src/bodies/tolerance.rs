@@ -54,6 +54,38 @@ pub(super) const CRUSH_SLOP: f32 = 0.01;
 pub(super) const CRUSH_SHARE: f32 = 0.4;
 pub(super) const MAX_CRUSH_SPEED: f32 = 3.0;
 
+/// Bodies that this many characters press on are a crush. Fewer cannot overwhelm the exact solver.
+pub(super) const CRUSH_PUSHERS: u32 = 4;
+
+/// One pass over the contacts of a crush.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// How far it goes, as a share of what is best for each contact alone. Going further carries a
+    /// load through a row of crates in fewer passes.
+    pub eagerness: f32,
+    /// The share of an overlap that it opens in a tick, at up to `fastest` metres a second.
+    pub spring: f32,
+    pub fastest: f32,
+    /// Whether it applies friction, which goes by the load so far.
+    pub rubs: bool,
+}
+
+/// An overlap is all the memory of its load that a contact has. So the first passes push back as a
+/// stiff spring would, and the last take back whatever of that would become speed.
+pub(super) const CRUSH_PASSES: [Pass; 4] = [
+    Pass { eagerness: 1.4, spring: 1.5, fastest: 20.0, rubs: false },
+    Pass { eagerness: 1.4, spring: 1.0, fastest: 12.0, rubs: true },
+    Pass { eagerness: 1.3, spring: 0.5, fastest: 6.0, rubs: true },
+    Pass { eagerness: 1.0, spring: 0.4, fastest: 3.0, rubs: true },
+];
+
+/// Characters this near get a contact in a crush, since either may be shoved within the tick.
+pub(super) const CRUSH_MARGIN: f32 = 0.25;
+
+/// In a crush, a box that moves by less than this share of its least half extent in a tick cannot
+/// pass through anything, and gets its contacts the quick way.
+pub(super) const SLOW_SHARE: f32 = 0.4;
+
 /// Slower impacts do not bounce, in metres a second, or a ball would never come to rest.
 pub(super) const MIN_IMPACT: f32 = 1.0;
 

@@ -92,6 +92,14 @@ impl Hitbox {
         Self { centre: rotation * self.centre, rotation: rotation * self.rotation, ..self }
     }
 
+    /// The same for one that is not turned yet, and a `yaw` that is about Y alone.
+    #[inline]
+    pub(super) fn facing(self, yaw: Quat) -> Self {
+        let (Vec3 { x, y, z }, twice) = (self.centre, 2.0 * yaw.vector.y);
+        let (sin, cos) = (twice * yaw.scalar, 1.0 - twice * yaw.vector.y);
+        Self { centre: Vec3::new(x * cos + z * sin, y, z * cos - x * sin), rotation: yaw, ..self }
+    }
+
     /// The same hitbox, moved.
     pub fn moved(self, offset: Vec3) -> Self {
         Self { centre: self.centre + offset, ..self }
@@ -152,6 +160,7 @@ impl Hitbox {
 
     /// The fraction and normal at which a moving sphere first touches it.
     /// A sphere that starts inside hits at once, whichever way it moves.
+    #[inline]
     pub(crate) fn sweep(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
         let to_centre = self.centre - start;
         let share = to_centre.dot(delta) / max(delta.length_squared(), f32::MIN_POSITIVE);
@@ -159,6 +168,10 @@ impl Hitbox {
         if (to_centre - delta * share.clamp(0.0, 1.0)).length_squared() > reach * reach {
             return None;
         }
+        self.sweep_exactly(start, delta, radius)
+    }
+
+    fn sweep_exactly(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
         if self.distance(start) <= radius {
             return Some((0.0, (start - self.centre).normalized().unwrap_or(Vec3::Y)));
         }
@@ -184,11 +197,17 @@ impl Hitboxes {
     pub(crate) const MAX: usize = 32;
 
     /// Adds a hitbox. False if there are 32 already.
+    #[inline]
     pub fn add(&mut self, hitbox: Hitbox) -> bool {
         self.0.try_push(hitbox).is_ok()
     }
 
-    pub(crate) fn turn(&mut self, rotation: Quat) {
+    /// Adds those of a living entity that is turned by `rotation`.
+    #[inline]
+    pub(crate) fn pose(&mut self, entity: Entity<'_>, rotation: Quat) {
+        if let Some(pose) = &entity.spec.poser {
+            pose(entity, self);
+        }
         if rotation != Quat::IDENTITY {
             self.0.iter_mut().for_each(|hitbox| *hitbox = hitbox.turned(rotation));
         }

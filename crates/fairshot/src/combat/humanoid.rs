@@ -19,7 +19,7 @@ pub fn humanoid(entity: Entity<'_>, hitboxes: &mut Hitboxes) {
     let hip = 0.48 * height;
 
     let facing = Quat::from_axis_angle(Vec3::Y, controls.aim.yaw);
-    let mut add = |hitbox: Hitbox| hitboxes.add(hitbox.turned(facing));
+    let mut add = |hitbox: Hitbox| hitboxes.add(hitbox.facing(facing));
     add(Hitbox::capsule(Zone::Head, Vec3::Y * eye, Vec3::Y * eye, 0.35 * unit));
     let chest = Vec3::new(0.56 * unit, 0.5 * (neck - hip), 0.36 * unit);
     add(Hitbox::cuboid(Zone::Torso, Vec3::Y * (0.5 * (neck + hip)), chest));

@@ -1,13 +1,16 @@
 //! Where a moving sphere first meets a hitbox or a prop, which may itself be moving.
 
+use std::ops::Deref;
+
 use super::bounds::BoundsCache;
-use super::{Bounds, Hitboxes, Zone};
+use super::{Bounds, Hitbox, Hitboxes, Zone};
 use crate::bodies::sweep_collider;
 use crate::geometry::{Capsule, Layers, Surface, Sweep};
 use crate::level::Level;
 use crate::math::{Position, Vec3};
 use crate::world::{
-    Claim, EntityId, MAX_ENTITY_WORDS, Moment, Picture, Pose, Rules, Scene, State, Transform, World,
+    Claim, Entity, EntityId, MAX_ENTITY_WORDS, Moment, Picture, Pose, Rules, Scene, State,
+    Transform, World,
 };
 
 /// The pictures at the start and at the end of a passage.
@@ -42,27 +45,26 @@ pub(crate) fn is_shooters_own(state: &State, shooter: Option<EntityId>, target: 
     shooter == Some(target) || is_prop(state.rules(), target) && ride() == Some(target)
 }
 
-/// An entity's hitboxes in a scene, along the world's axes and relative to its position.
-pub(crate) struct Posed {
+/// Where an entity is in a scene, and which life it is living.
+pub(crate) struct Stance {
     pub id: EntityId,
     pub pose: Pose,
-    pub hitboxes: Hitboxes,
     pub life: u8,
+}
+
+/// The same with its hitboxes, along the world's axes and relative to its position.
+pub(crate) struct Posed {
+    stance: Stance,
+    pub hitboxes: Hitboxes,
 }
 
 impl Posed {
     pub fn new(scene: Scene<'_>, id: EntityId) -> Option<Self> {
         let buffer = &mut [0; MAX_ENTITY_WORDS];
-        let entity = scene.entity(id, buffer)?;
-        let (life, pose) = (entity.life()?, scene.pose(entity)?);
-        let mut hitboxes = entity.hitboxes();
-        hitboxes.turn(pose.rotation);
-        Some(Self { id, pose, hitboxes, life })
-    }
-
-    /// A point of the world, in the entity's own frame.
-    pub fn inward(&self, point: Position) -> Vec3 {
-        self.pose.rotation.inverse() * (point - self.pose.position)
+        let (entity, mut hitboxes) = (scene.entity(id, buffer)?, Hitboxes::default());
+        let stance = Stance::of(entity, scene)?;
+        hitboxes.pose(entity, stance.pose.rotation);
+        Some(Self { stance, hitboxes })
     }
 
     /// From a point to the nearest point of any hitbox.
@@ -70,9 +72,76 @@ impl Posed {
         let ways = self.hitboxes.iter().map(|hitbox| hitbox.way_from(from - self.pose.position));
         ways.min_by(|one, other| one.length_squared().total_cmp(&other.length_squared()))
     }
+}
 
-    fn travel_to(&self, after: Option<&Self>) -> Vec3 {
-        after.map_or(Vec3::ZERO, |after| after.pose.position - self.pose.position)
+impl Deref for Posed {
+    type Target = Stance;
+
+    fn deref(&self) -> &Stance {
+        &self.stance
+    }
+}
+
+impl Stance {
+    /// `None` if it is dead.
+    #[inline]
+    fn of(entity: Entity<'_>, scene: Scene<'_>) -> Option<Self> {
+        Some(Self { id: entity.id(), life: entity.life()?, pose: scene.pose(entity)? })
+    }
+
+    /// A point of the world, in the entity's own frame.
+    #[inline]
+    pub fn inward(&self, point: Position) -> Vec3 {
+        self.pose.rotation.inverse() * (point - self.pose.position)
+    }
+
+    /// Meets its collider, as that slides by `travel`.
+    #[inline]
+    pub fn meet_collider(
+        &self,
+        passage: &Passage,
+        entity: Entity<'_>,
+        travel: Vec3,
+        level: &Level,
+        layers: Layers,
+    ) -> Option<Meeting> {
+        let rotation = self.pose.rotation;
+        let sweep = Sweep {
+            shape: Capsule::sphere(passage.radius),
+            start: self.inward(passage.from),
+            delta: rotation.inverse() * (passage.delta - travel),
+        };
+        let (contact, surface) = sweep_collider(entity, level, &sweep, layers)?;
+        let meeting = self.meeting(passage, travel, contact.fraction, rotation * contact.normal);
+        Some(Meeting { surface: Some(surface), ..meeting })
+    }
+
+    /// Meets its hitboxes, as it slides by `travel` and each of them goes to its `later` place.
+    #[inline]
+    pub fn meet_hitboxes(
+        &self,
+        passage: &Passage,
+        hitboxes: &[Hitbox],
+        travel: Vec3,
+        later: &[Hitbox],
+    ) -> Option<Meeting> {
+        let (offset, mut first) = (passage.from - self.pose.position, None);
+        for (index, hitbox) in hitboxes.iter().enumerate() {
+            let drift = travel + (later.get(index).unwrap_or(hitbox).centre() - hitbox.centre());
+            if let Some((fraction, normal)) =
+                hitbox.sweep(offset, passage.delta - drift, passage.radius)
+                && first.is_none_or(|(_, _, first, _)| fraction < first)
+            {
+                first = Some((index as u8, hitbox, fraction, normal));
+            }
+        }
+        let (hitbox, &Hitbox { zone, multiplier, .. }, fraction, normal) = first?;
+        Some(Meeting {
+            hitbox,
+            zone,
+            multiplier,
+            ..self.meeting(passage, travel, fraction, normal)
+        })
     }
 
     fn meeting(&self, passage: &Passage, travel: Vec3, fraction: f32, normal: Vec3) -> Meeting {
@@ -156,7 +225,7 @@ impl<'a> Lineup<'a> {
     /// From the history.
     #[inline]
     pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
-        let [start, end] = [span.start, span.end].map(|picture| world.scene(picture));
+let (start, end) = (world.scene(span.start), world.scene(span.end));
         Self { level: world.level, bounds: cache.over(world, span), start, end }
     }
 
@@ -167,78 +236,63 @@ impl<'a> Lineup<'a> {
     /// The first meeting of a passage with an `eligible` target.
     #[inline]
     pub fn meet(&self, passage: &Passage, eligible: impl Fn(EntityId) -> bool) -> Option<Meeting> {
-        let mut first = None;
-        let mut test = |target: EntityId| {
-            if eligible(target) {
-                let meeting =
-                    self.meet_target(passage, target).filter(|it| it.fraction <= passage.limit);
-                first = Meeting::first_of(first, meeting);
+        let mut first: Option<Meeting> = None;
+        let test = |first: &mut Option<Meeting>, target: EntityId, row: usize| {
+            let meeting = self.meet_target(passage, (target, row), &eligible);
+            if let Some(meeting) = meeting.filter(|it| it.fraction <= passage.limit) {
+                *first = Meeting::first_of(*first, Some(meeting));
             }
         };
-        let Scene { claims, reckoned, .. } = self.start;
-        let radius = passage.radius + reckoned.slack();
-        self.bounds.along(passage.from, passage.delta * passage.limit, radius, &mut test);
+let Scene { claims, reckoned, .. } = self.start;
+        let wide = Passage { radius: passage.radius + reckoned.slack(), ..*passage };
+        self.bounds.around_passage(&wide, |target| {
+            let limit = first.as_ref().map_or(passage.limit, |first| first.fraction);
+            if target.sphere.is_near(&Passage { limit, ..wide }) {
+                test(&mut first, target.id, target.row);
+            }
+        });
         // A claim or a reckoning may have taken a target out of its bounds, with its riders.
         for id in claims.iter().map(|claim| claim.id).chain(reckoned.strays()) {
-            test(id);
-            self.bounds.riders_of(id).for_each(&mut test);
+            test(&mut first, id, 0);
+            self.bounds.riders_of(id).for_each(|rider| test(&mut first, rider, 0));
         }
         first
     }
 
     /// Each shape keeps its first orientation and slides to its last place, and the sweep is made
     /// relative to it. So nothing tunnels, however fast either of them moves.
-    fn meet_target(&self, passage: &Passage, target: EntityId) -> Option<Meeting> {
-        let Self { start, end, .. } = *self;
-        let before = Posed::new(start, target)?;
-        let moves = !start.is(end) && start.from.entity(target)?.continued_in(end.from).is_some();
-        let after = if moves { Posed::new(end, target) } else { None };
-        match is_prop(start.from.rules(), target) {
-            true => {
-                meet_collider(passage, &before, after.as_ref(), start, self.level, Layers::SHOTS)
-            }
-            false => meet_hitboxes(passage, &before, after.as_ref()),
+    #[inline(never)]
+    fn meet_target(
+        &self,
+        passage: &Passage,
+        (id, row): (EntityId, usize),
+        eligible: &dyn Fn(EntityId) -> bool,
+    ) -> Option<Meeting> {
+        let Self { start, end, level, .. } = *self;
+        let (entity, mut buffers) = (start.from.entity_near(id, row)?, (None, None));
+        let has_hitboxes = entity.spec.poser.is_some();
+        // Asking costs more than missing a prop does, and less than posing hitboxes.
+        if has_hitboxes && !eligible(id) {
+            return None;
         }
+        let later = if start.is(end) { None } else { entity.continued_near(end.from, row) };
+        let later =
+            later.map(|it| end.show(it, row, &mut buffers.1)).filter(|it| it.life().is_some());
+        let entity = start.show(entity, row, &mut buffers.0);
+        let stance = Stance::of(entity, start)?;
+        let travel = later
+            .and_then(|it| end.position(it))
+            .map_or(Vec3::ZERO, |it| it - stance.pose.position);
+        if !has_hitboxes {
+            return stance
+                .meet_collider(passage, entity, travel, level, Layers::SHOTS)
+                .filter(|_| eligible(id));
+        }
+        let (mut before, mut after) = (Hitboxes::default(), Hitboxes::default());
+        before.pose(entity, stance.pose.rotation);
+        if let Some(later) = later {
+            after.pose(later, end.pose(later)?.rotation);
+        }
+        stance.meet_hitboxes(passage, &before, travel, &after)
     }
-}
-
-pub(super) fn meet_collider(
-    passage: &Passage,
-    before: &Posed,
-    after: Option<&Posed>,
-    scene: Scene<'_>,
-    level: &Level,
-    layers: Layers,
-) -> Option<Meeting> {
-    let (travel, rotation) = (before.travel_to(after), before.pose.rotation);
-    let sweep = Sweep {
-        shape: Capsule::sphere(passage.radius),
-        start: before.inward(passage.from),
-        delta: rotation.inverse() * (passage.delta - travel),
-    };
-    let buffer = &mut [0; MAX_ENTITY_WORDS];
-    let (contact, surface) =
-        sweep_collider(scene.entity(before.id, buffer)?, level, &sweep, layers)?;
-    let meeting = before.meeting(passage, travel, contact.fraction, rotation * contact.normal);
-    Some(Meeting { surface: Some(surface), ..meeting })
-}
-
-pub(super) fn meet_hitboxes(
-    passage: &Passage,
-    before: &Posed,
-    after: Option<&Posed>,
-) -> Option<Meeting> {
-    let (travel, offset) = (before.travel_to(after), passage.from - before.pose.position);
-    let touches = (0..).zip(before.hitboxes.iter()).map(|(index, hitbox)| {
-        let later = after.and_then(|after| after.hitboxes.get(usize::from(index)));
-        let drift = travel + (later.unwrap_or(hitbox).centre() - hitbox.centre());
-        let (fraction, normal) = hitbox.sweep(offset, passage.delta - drift, passage.radius)?;
-        Some(Meeting {
-            hitbox: index,
-            zone: hitbox.zone,
-            multiplier: hitbox.multiplier,
-            ..before.meeting(passage, travel, fraction, normal)
-        })
-    });
-    touches.fold(None, Meeting::first_of)
 }

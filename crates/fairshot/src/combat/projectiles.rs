@@ -79,8 +79,9 @@ impl Combat {
         };
         let mut disturbed = false;
         if round.phase != Phase::Spent {
-            let [lagged, present] = [round.lag, 0]
-                .map(|lag| Span::tick_until(Moment::from(world.tick).shifted(-i64::from(lag))));
+            let now = Moment::from(world.tick);
+            let (lagged, present) =
+                (Span::tick_until(now.shifted(-i64::from(round.lag))), Span::tick_until(now));
             let age = round.age_after(world.tick);
             disturbed = self.fly_step(
                 world,

@@ -1,7 +1,7 @@
 //! Rays, sweeps and overlaps for a game's own logic.
 
 use super::bounds::{Sphere, parent, targets};
-use super::meeting::{Posed, meet_collider, meet_hitboxes};
+use super::meeting::Posed;
 use super::{Meeting, Passage, Zone};
 use crate::bodies::overlap_collider;
 use crate::geometry::{Capsule, Layers, Surface};
@@ -110,8 +110,14 @@ impl<'a> Space<'a> {
         let meet = |entity: Entity<'_>| {
             let posed = Posed::new(self.scene, entity.id())?;
             match by_hitboxes(entity, layers) {
-                true => meet_hitboxes(&passage, &posed, None),
-                false => meet_collider(&passage, &posed, None, self.scene, self.level, layers),
+                true => posed.meet_hitboxes(&passage, &posed.hitboxes, Vec3::ZERO, &[]),
+                false => posed.meet_collider(
+                    &passage,
+                    self.scene.entity(posed.id, &mut [0; MAX_ENTITY_WORDS])?,
+                    Vec3::ZERO,
+                    self.level,
+                    layers,
+                ),
             }
         };
         let meetings =
@@ -147,8 +153,14 @@ impl<'a> Space<'a> {
             let probe = Passage { delta: way * 1.01, radius: PROBE_RADIUS, ..still };
             match by_hitboxes(entity, layers) {
                 _ if way.length() > radius => None,
-                true => meet_hitboxes(&probe, &posed, None),
-                false => meet_collider(&probe, &posed, None, self.scene, self.level, layers),
+                true => posed.meet_hitboxes(&probe, &posed.hitboxes, Vec3::ZERO, &[]),
+                false => posed.meet_collider(
+                    &probe,
+                    self.scene.entity(posed.id, &mut [0; MAX_ENTITY_WORDS])?,
+                    Vec3::ZERO,
+                    self.level,
+                    layers,
+                ),
             }
         };
         let mut touches: Vec<Touch> = self
@@ -180,15 +192,15 @@ impl<'a> Space<'a> {
         passage: Passage,
         accept: impl Fn(Entity<'_>) -> bool,
     ) -> impl Iterator<Item = Entity<'a>> {
-        let Scene { from, to, reckoned, .. } = self.scene;
+let Scene { from, to, reckoned, .. } = self.scene;
         let passage = Passage { radius: passage.radius + reckoned.slack(), ..passage };
         let strayed = move |id: EntityId| reckoned.get(id).is_some_and(|it| it.strayed);
-        targets(from).filter(move |entity| {
-            let bound = Sphere::holding(*entity, self.level, from, &[to]);
+        let near = targets(from).filter(move |&(row, entity)| {
+            let bound = Sphere::holding((row, entity), self.level, from, &[to]);
             let is_near = bound.is_some_and(|it| it.is_near(&passage));
-            (is_near || strayed(entity.id()) || parent(*entity).is_some_and(strayed))
-                && accept(*entity)
-        })
+            (is_near || strayed(entity.id()) || parent(entity).is_some_and(strayed)) && accept(entity)
+        });
+        near.map(|(_, entity)| entity)
     }
 }
 

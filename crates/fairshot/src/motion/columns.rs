@@ -44,6 +44,8 @@ impl Columns {
             step: Vec3::ZERO,
             push: Vec3::ZERO,
             carry: Vec3::ZERO,
+            in_crush: false,
+            is_parted: false,
         })
     }
 

@@ -28,6 +28,7 @@ struct Disc {
     /// A hash of its id. Those of two discs pick their pair's wave.
     lot: u32,
     neighbours: u32,
+    in_crush: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -122,12 +123,16 @@ impl Disc {
             mass: profile.mass,
             lot: walker.id.to_bits().wrapping_mul(SCATTER),
             neighbours: 0,
+            in_crush: walker.in_crush,
         }
     }
 }
 
 impl Pair {
     fn of((first, a): (usize, &Disc), (second, b): (usize, &Disc)) -> Option<Self> {
+        if a.in_crush && b.in_crush {
+            return None;
+        }
         let Vec3 { x, y, z } = b.goal - a.goal;
         let touching = a.radius + b.radius;
         let range = touching + CROWD_MARGIN;

@@ -24,6 +24,10 @@ pub(super) struct Walker {
     pub push: Vec3,
     /// The move of what it stands on.
     pub carry: Vec3,
+    /// The bodies' solver keeps it apart from the others in its crush.
+    pub in_crush: bool,
+    /// That solver also keeps its step out of every collider.
+    pub is_parted: bool,
 }
 
 /// Scratch for what is around one character.
@@ -55,6 +59,8 @@ impl Walker {
             (self.character.velocity + outcome.shove).limited(Character::MAX_SPEED);
         self.step += outcome.shift;
         self.carry = outcome.carry;
+        self.in_crush = outcome.in_crush;
+        self.is_parted = outcome.is_parted() && self.character.motor == 0;
     }
 
     /// Takes its step and the crowd's push through the level, and stores the result.
@@ -82,8 +88,13 @@ impl Walker {
         wanted: Vec3,
         scratch: &mut Surroundings,
     ) {
-        self.look_around(world, bodies, wanted, scratch);
-        if self.has_open_floor(world.level.geometry(), wanted, scratch) {
+        self.survey_level(world, wanted, &mut scratch.vicinity);
+        let is_open = self.has_open_floor(world.level.geometry(), wanted, &scratch.vicinity);
+        let is_parted = is_open && self.is_parted && self.push == Vec3::ZERO;
+        if !is_parted {
+            self.gather_colliders(world, bodies, wanted, &mut scratch.obstacles);
+        }
+        if is_parted || is_open && scratch.obstacles.is_empty() {
             self.feet = self.feet + wanted;
             (self.character.support, self.character.pinned) = (None, false);
         } else {
@@ -91,21 +102,24 @@ impl Walker {
         }
     }
 
-    /// Gathers the level that a plain move can touch, and the colliders that any move can.
-    fn look_around(
+    /// Gathers the level that a plain move can touch.
+    fn survey_level(&self, world: &World<'_>, wanted: Vec3, vicinity: &mut Vicinity) {
+        let profile = world.rules.profile(&self.character);
+        // Enough to go along and then as far down, with a lift off each surface on the way.
+        let range = 1.5 * wanted.length() + 4.0 * LIFT;
+        vicinity.survey(world.level.geometry(), self.feet, self.body(profile, 0.0), range);
+    }
+
+    /// Gathers the colliders that any move can touch.
+    fn gather_colliders(
         &self,
         world: &World<'_>,
         bodies: &mut Bodies,
         wanted: Vec3,
-        Surroundings { vicinity, obstacles }: &mut Surroundings,
+        obstacles: &mut Vec<Obstacle>,
     ) {
         let (profile, dt) = (world.rules.profile(&self.character), world.rules.tick_seconds());
-        let length = wanted.length();
-        // Enough to go along and then as far down, with a lift off each surface on the way.
-        let range = 1.5 * length + 4.0 * LIFT;
-        vicinity.survey(world.level.geometry(), self.feet, self.body(profile, 0.0), range);
-
-        let reach = length + self.carry.length() + MAX_RECOVERY_SPEED * dt + LEDGE_HEIGHT;
+        let reach = wanted.length() + self.carry.length() + MAX_RECOVERY_SPEED * dt + LEDGE_HEIGHT;
         let around =
             Vec3::new(profile.radius, profile.step_height, profile.radius) + Vec3::splat(reach);
         let bounds = [-around, around + Vec3::Y * profile.height];
@@ -113,15 +127,14 @@ impl Walker {
     }
 
     /// Whether the move is the commonest kind, which needs no sweep: along a level floor, with
-    /// nothing in the way and no change of height.
-    fn has_open_floor(&self, level: &StaticGeometry, wanted: Vec3, around: &Surroundings) -> bool {
+    /// none of the level in the way and no change of height.
+    fn has_open_floor(&self, level: &StaticGeometry, wanted: Vec3, vicinity: &Vicinity) -> bool {
         let Character { grounded, crouch, .. } = self.character;
         grounded
             && crouch == f32::from(self.controls.crouch)
             && self.carry == Vec3::ZERO
-            && around.obstacles.is_empty()
-            && around.vicinity.is_open(wanted)
-            && around.vicinity.has_floor_at(level, wanted - Vec3::Y * (SKIN + LIFT), REST)
+            && vicinity.is_open(wanted)
+            && vicinity.has_floor_at(level, wanted - Vec3::Y * (SKIN + LIFT), REST)
     }
 
     /// Moves by sweeps.

@@ -58,13 +58,20 @@ impl<'a> Entity<'a> {
 
     /// This entity in a later state, if it got there by moving, so that the way between is real.
     pub(crate) fn continued_in<'b>(self, later: &'b State) -> Option<Entity<'b>> {
-        later.entity(self.id()).filter(|later| self.leads_to(*later))
+self.continued_near(later, 0)
+    }
+
+    /// The same, found at once if it is in the `likely` row of its table.
+    #[inline]
+    pub(crate) fn continued_near<'b>(self, later: &'b State, likely: usize) -> Option<Entity<'b>> {
+        later.entity_near(self.id(), likely).filter(|later| self.leads_to(*later))
     }
 
     /// Whether it gets to a later row of its own by moving.
+    #[inline]
     pub(crate) fn leads_to(self, later: Entity<'_>) -> bool {
-        let track = |entity: Entity<'_>| entity.get::<Transform>().map(|it| (it.warps, it.parent));
-        track(later) == track(self)
+        let is_same = |at| Transform::track(&later.row[at..]) == Transform::track(&self.row[at..]);
+        self.spec.layout.offset::<Transform>().is_none_or(is_same)
     }
 }
 

@@ -34,19 +34,23 @@ impl History {
         }
     }
 
+    #[inline]
     pub(crate) fn frame(&self, tick: Tick) -> Option<&State> {
         self.frames[self.index(tick)].as_ref().filter(|frame| frame.tick == tick)
     }
 
     /// The world at `tick` as the tick that is making `present` may read it: from the window,
     /// or else the present itself.
+    #[inline]
     pub(crate) fn frame_or<'a>(&'a self, tick: Tick, present: &'a State) -> &'a State {
         let in_window = (1..=self.window).contains(&(present.tick - tick));
         self.frame(tick).filter(|_| in_window).unwrap_or(present)
     }
 
+    #[inline]
     pub(crate) fn scene<'a>(&'a self, picture: Picture, present: &'a State) -> Scene<'a> {
-        let [from, to] = [picture.from, picture.to].map(|tick| self.frame_or(tick, present));
+        let from = self.frame_or(picture.from, present);
+        let to = if picture.to == picture.from { from } else { self.frame_or(picture.to, present) };
         Scene::between(from, to, picture.fraction)
     }
 
@@ -64,6 +68,6 @@ impl History {
     }
 
     fn index(&self, tick: Tick) -> usize {
-        tick.0 as usize % self.frames.len()
+        tick.0 as usize & (self.frames.len() - 1)
     }
 }

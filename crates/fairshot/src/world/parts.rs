@@ -1,6 +1,6 @@
 use super::{EntityId, PlayerId};
 use crate::math::{Position, Quat, Vec3};
-use crate::schema::Fields;
+use crate::schema::{Fields, Value};
 
 /// What every row starts with.
 #[derive(Fields)]
@@ -41,6 +41,25 @@ impl Transform {
         Self { position, ..Self::default() }
     }
 
+    /// The position in a transform's words, if it has no parent and so is in the world's frame.
+    #[inline]
+    pub(crate) fn free_position(words: &[i32]) -> Option<Position> {
+        let parent = <Option<EntityId> as Value>::read(&words[7..], <Option<EntityId>>::FIELD);
+        parent.is_none().then_some(Position([words[0], words[1], words[2]]))
+    }
+
+    /// Whether a transform's words hold no rotation.
+    #[inline]
+    pub(crate) fn is_unturned(words: &[i32]) -> bool {
+        words[3..6] == [0; 3]
+    }
+
+    /// The words of the parent and the count of warps, which stay the same while an entity only moves.
+    #[inline]
+    pub(crate) fn track(words: &[i32]) -> [i32; 2] {
+        [words[7], words[8]]
+    }
+
     /// Replaces the first field alone, which saves rounding the rotation again.
     #[inline]
     pub(crate) fn write_position(position: Position, words: &mut [i32]) {
@@ -62,6 +81,7 @@ impl Pose {
     pub(crate) const MAX_DEPTH: usize = 4;
 
     /// Follows the parents of `transform`. A parent that is gone counts as the world.
+    #[inline]
     pub(crate) fn resolve(
         transform: Transform,
         transform_of: impl Fn(EntityId) -> Option<Transform>,
@@ -76,5 +96,34 @@ impl Pose {
             parent = frame.parent;
         }
         pose
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Angle;
+
+    #[test]
+    fn single_words_of_a_transform_are_read_from_where_it_writes_them() {
+        let words = |transform: Transform| {
+            let mut words = [0; 9];
+            transform.write(&mut words);
+            words
+        };
+        let plain = Transform::at(Position::new(1.0, 2.0, 3.0));
+        assert_eq!(Transform::free_position(&words(plain)), Some(plain.position));
+        assert!(Transform::is_unturned(&words(plain)));
+        for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+            let rotation = Quat::from_axis_angle(axis, Angle::from_degrees(1.0));
+            let turned = words(Transform { rotation, ..plain });
+            assert!(!Transform::is_unturned(&turned));
+            assert_eq!(Transform::track(&turned), Transform::track(&words(plain)));
+        }
+        let riding = words(Transform { parent: Some(EntityId::MATCH), ..plain });
+        assert_eq!(Transform::free_position(&riding), None);
+        for other in [riding, words(Transform { warps: 1, ..plain })] {
+            assert_ne!(Transform::track(&other), Transform::track(&words(plain)));
+        }
     }
 }

@@ -61,6 +61,13 @@ impl State {
         Some(self.entity_at(id.kind(), index))
     }
 
+    /// The same, found at once if it is in the `likely` row of its table.
+    #[inline]
+    pub(crate) fn entity_near(&self, id: EntityId, likely: usize) -> Option<Entity<'_>> {
+        let index = self.tables.get(id.kind().index())?.find(id, likely)?;
+        Some(self.entity_at(id.kind(), index))
+    }
+
     /// An entity's `T`, if it exists and has one.
     #[inline]
     pub fn get<T: Fields>(&self, id: EntityId) -> Option<T> {

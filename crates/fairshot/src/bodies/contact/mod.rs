@@ -6,6 +6,7 @@
 
 mod axis;
 mod boxes;
+mod capsule_box;
 mod patch;
 mod polytopes;
 mod round;

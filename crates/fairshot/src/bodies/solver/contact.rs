@@ -12,7 +12,7 @@ use crate::bodies::tolerance::{
 use crate::math::{Vec3, max, min};
 
 /// The gap of a lane that has no point, which nothing closes.
-const NO_POINT: f32 = 1e6;
+pub(in crate::bodies) const NO_POINT: f32 = 1e6;
 
 /// Points whose gap is within this of the least bear the friction, in metres.
 const BEARING: f32 = 0.005;
@@ -35,7 +35,7 @@ pub(in crate::bodies) struct Side {
 
 /// Four vectors, lane by lane.
 #[derive(Clone, Copy)]
-pub(super) struct Lanes([f32x4; 3]);
+pub(in crate::bodies) struct Lanes(pub [f32x4; 3]);
 
 impl Lanes {
     #[inline]
@@ -94,12 +94,12 @@ pub(in crate::bodies) struct Contact {
     pub material: Material,
     pub(super) count: usize,
     /// The moment about the middle of a unit push at each point.
-    pub(super) levers: Lanes,
-    pub(super) gaps: f32x4,
+    pub levers: Lanes,
+    pub gaps: f32x4,
     /// How fast each point may close.
     pub(super) slack: f32x4,
     /// Of the bearing points from the middle, which decides how well the patch resists a twist.
-    pub(super) radius: f32,
+    pub radius: f32,
     pub(super) response: Response,
     /// What has been applied so far: at each point, across the normal, and about it.
     pub(super) pushes: f32x4,
@@ -163,8 +163,13 @@ impl Contact {
     }
 
     #[inline]
+    pub fn may_bounce(&self) -> bool {
+        self.impact > 0.0 && self.material.restitution > 0.0
+    }
+
+    #[inline]
     pub(super) fn bounces(&self) -> bool {
-        self.impact > 0.0 && self.material.restitution > 0.0 && self.load() > 0.0
+        self.may_bounce() && self.load() > 0.0
     }
 
     #[inline]

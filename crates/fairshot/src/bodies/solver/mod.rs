@@ -18,9 +18,9 @@ mod weight;
 use wide::f32x4;
 
 use bracing::Bracing;
-pub(super) use contact::{Contact, Material, Side};
+pub(super) use contact::{Contact, Material, NO_POINT, Side};
 pub(super) use rigid::{Mobility, Rigid, Twist};
-pub(super) use tyre::Tyre;
+pub(super) use tyre::{Tyre, grip};
 
 use super::contact::Patch;
 use super::tolerance::{
@@ -129,7 +129,7 @@ impl Solver {
     fn grip(&mut self, pass: u8) {
         for tyres in self.tyres.chunk_by_mut(|a, b| a.body == b.body) {
             let body = tyres[0].body;
-            tyre::grip(tyres, &mut self.rigids[body]);
+            grip(tyres, &mut self.rigids[body]);
             self.due[body] = pass + 1;
         }
     }

@@ -33,7 +33,7 @@ impl Tyre {
 }
 
 /// One pass over the tyres of one vehicle. They act at once, so that it pulls to neither side.
-pub(super) fn grip(tyres: &mut [Tyre], rigid: &mut Rigid) {
+pub(in crate::bodies) fn grip(tyres: &mut [Tyre], rigid: &mut Rigid) {
     // Tyres at different corners overlap in only part of what they do.
     let count = max(0.6 * tyres.len() as f32, 1.0);
     let (mut impulse, mut moment) = (Vec3::ZERO, Vec3::ZERO);

@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use super::{Vehicle, VehicleSpec};
 use crate::bodies::frame::Matrix;
+use crate::bodies::grid::Bounds;
 use crate::bodies::solver::{GROUND, Rigid, Tyre};
 use crate::bodies::{Bodies, Model};
 use crate::geometry::{Capsule, Contact, Layers, Sweep};
@@ -160,11 +161,14 @@ impl Bodies {
     ) -> Option<(Contact, Option<usize>)> {
         let level = world.level.geometry().sweep(origin, ray, Layers::MOVEMENT);
         let mut first = level.map(|(contact, _)| (contact, None));
+        let bounds = Bounds::swept(origin + ray.start, Vec3::ZERO, ray.delta);
         for index in neighbours.iter().map(|&index| index as usize) {
-            let frame = self.roster.frame(index, origin);
-            if let Some(form) = self.roster.solids[index].form.form(world.rules, world.level)
-                && (frame.origin - ray.start).length() < form.radius() + ray.delta.length()
-                && let Some((contact, _)) = form.sweep(&frame.sweep_inward(ray), Layers::MOVEMENT)
+            if self.roster.grid.boxes[index].meets(&bounds)
+                && let Some(form) = self.roster.solids[index].form.form(world.rules, world.level)
+                && let frame = self.roster.frame(index, origin)
+                && let inward = frame.sweep_inward(ray)
+                && form.may_meet(&inward)
+                && let Some((contact, _)) = form.sweep(&inward, Layers::MOVEMENT)
                 && first.is_none_or(|(first, _)| contact.fraction < first.fraction)
             {
                 first = Some((frame.contact_outward(contact), Some(index)));

@@ -1,0 +1,177 @@
+//! Finding the contacts of a crush. Slow boxes take the quick way, and all else the exact one.
+
+use super::Crush;
+use super::blocks::{self, Block, Facing};
+use super::lanes::LANES;
+use super::shoves::Shove;
+use crate::bodies::frame::Matrix;
+use crate::bodies::pushers::{Press, Pusher};
+use crate::bodies::roster::{Active, Status};
+use crate::bodies::solver::{GROUND, Rigid};
+use crate::bodies::tolerance::{CRUSH_MARGIN, SLOW_SHARE};
+use crate::bodies::{Bodies, Model, Shape};
+use crate::math::{Vec3, min};
+use crate::world::World;
+
+/// Stands for a solid that is not a slow box in a crush.
+const NO_BLOCK: u32 = u32::MAX;
+
+impl Bodies {
+    /// Wakes the bodies of every crush and finds their contacts. It takes its own `presses`.
+    pub(in crate::bodies) fn meet_crushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
+        let mut crush = std::mem::take(&mut self.crush);
+        if crush.members.find(&self.roster, pushers, &self.presses, self.solver.dt) {
+            self.enlist_bodies(world, &mut crush);
+            self.meet_bodies(world, &mut crush);
+            self.meet_pushers(pushers, &mut crush);
+            (crush.contacts, crush.tyres) = (self.solver.contacts.len(), self.solver.tyres.len());
+        }
+        self.crush = crush;
+    }
+
+    fn enlist_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
+        let Self { roster, solver, .. } = self;
+        crush.block_of.clear();
+        crush.block_of.resize(roster.solids.len(), NO_BLOCK);
+        for (solid, _) in crush.members.bodies() {
+            roster.wake(world, solid, solver);
+            let (Status::Active(active), Some(model)) =
+                (roster.solids[solid].status, roster.model(world, solid))
+            else {
+                continue;
+            };
+            let active = &mut roster.actives[active];
+            active.in_crush = true;
+            if let Some(block) = slow_box(active, model, &solver.rigids[active.rigid], solver.dt) {
+                crush.block_of[solid] = crush.blocks.len() as u32;
+                crush.blocks.push(block);
+            }
+        }
+    }
+
+    fn meet_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
+        for (solid, neighbours) in crush.members.bodies() {
+            let (Status::Active(active), Some(model)) =
+                (self.roster.solids[solid].status, self.roster.model(world, solid))
+            else {
+                continue;
+            };
+            let leader = crush.members.crush_of(solid).and_then(|it| self.roster.active(it));
+            crush.links.extend(leader.map(|it| [it.rigid, self.roster.actives[active].rigid]));
+
+            let block = crush.block_of[solid];
+            for &other in neighbours {
+                let other_block = crush.block_of[other as usize];
+                if block == NO_BLOCK || other_block == NO_BLOCK {
+                    self.meet_solid(world, active, model, other as usize);
+                } else {
+                    crush.pairs.push([block, other_block]);
+                }
+            }
+            let approach = self.gather_level(world, active, model);
+            if !self.nearby.is_empty() {
+                match (block != NO_BLOCK).then(|| self.floor_under(world, active, model)).flatten()
+                {
+                    Some(floor) => {
+                        crush
+                            .floors
+                            .push(Facing { blocks: [crush.blocks.len() as u32, block], axis: 1 });
+                        crush.blocks.push(floor);
+                    }
+                    None => self.meet_level(world, active, model, &approach),
+                }
+            }
+            if model.vehicle.is_some() {
+                let neighbours = self.neighbours_of(solid);
+                self.roll(world, active, model, &neighbours);
+                self.neighbours = neighbours;
+            }
+        }
+        for pairs in crush.pairs.chunks(LANES) {
+            blocks::face(&crush.blocks, pairs, &mut crush.facings);
+        }
+    }
+
+    /// A slab that stands for the level, if all that was gathered of it is one level floor under a box.
+    fn floor_under(&self, world: &World<'_>, active: usize, model: &Model) -> Option<Block> {
+        let Active { start, rotation: Matrix(axes), .. } = self.roster.actives[active];
+        let arms = [0, 1, 2].map(|axis| axes[axis] * model.half_extents[axis]);
+        let lean = |axis: usize| axes[axis].y.abs();
+        let steepest = if lean(0) > lean(1) { 0 } else { 1 };
+        let steepest = if lean(steepest) > lean(2) { steepest } else { 2 };
+        let middle = if arms[steepest].y > 0.0 { -arms[steepest] } else { arms[steepest] };
+        let (u, v) = (arms[(steepest + 1) % 3], arms[(steepest + 2) % 3]);
+        let corners = [middle + u + v, middle - u + v, middle - u - v, middle + u - v];
+
+        let height = self.nearby.floor_under(world.level.geometry(), start.position, &corners)?;
+        let lowest = corners.iter().fold(0.0, |lowest, corner| min(lowest, corner.y));
+        // Wide enough for any way that the box is turned, and exact on the position grid.
+        let half = Vec3::splat((model.radius as u32 + 2) as f32);
+        let slab =
+            Block::new(start.position + Vec3::Y * (height - half.y), &Matrix::IDENTITY, half);
+        (height < lowest + 0.5 * model.core).then(|| slab.with_friction(model.material.friction))
+    }
+
+    fn meet_pushers(&mut self, pushers: &mut [Pusher], crush: &mut Crush) {
+        let Self { roster, solver, presses, .. } = self;
+        let members = &crush.members;
+        presses.retain(|&Press { solid, sides: [character, body], normal, point, .. }| {
+            let is_crushed = members.crush_of(solid).is_some();
+            if is_crushed {
+                let (bodies, turn) = (
+                    [character.body, body.body].map(|it| it as u32),
+                    (point.at - body.centre).cross(normal),
+                );
+                crush.shoves.push(Shove {
+                    bodies,
+                    normal,
+                    gap: point.gap,
+                    turn,
+                    is_with_body: true,
+                });
+            }
+            !is_crushed
+        });
+        for (index, pusher) in pushers.iter_mut().enumerate() {
+            if let Some(leader) = members.crush_of(roster.solids.len() + index) {
+                pusher.outcome.in_crush = true;
+                let rigid = pusher.enter(solver);
+                crush.links.extend(roster.active(leader).map(|it| [it.rigid, rigid]));
+            }
+        }
+        for pair in &members.pairs {
+            let [one, other] = pair.map(|index| &pushers[index as usize]);
+            if one.outcome.in_crush {
+                crush.shoves.extend(if other.pinned {
+                    jostle(other, one)
+                } else {
+                    jostle(one, other)
+                });
+            }
+        }
+    }
+}
+
+#[inline]
+fn slow_box(active: &Active, model: &Model, rigid: &Rigid, dt: f32) -> Option<Block> {
+    let motion = rigid.velocity.linear * dt;
+    let is_slow_box = matches!(model.shape(), Shape::Cuboid { .. })
+        && model.material.restitution == 0.0
+        && motion.length() + active.swing < SLOW_SHARE * model.core;
+    let block = Block::new(active.start.position, &active.rotation, model.half_extents);
+    let block = block.moving(active.rigid, motion, active.swing);
+    is_slow_box.then(|| block.with_friction(model.material.friction))
+}
+
+/// The contact of two characters, as upright cylinders. A pinned one does not give way.
+#[inline]
+fn jostle(first: &Pusher, second: &Pusher) -> Option<Shove> {
+    let offset = second.feet - first.feet;
+    let distance = offset.flat().length();
+    let meets = offset.y < first.shape.height() && -offset.y < second.shape.height();
+    let normal = if distance > 0.0 { offset.flat() * (1.0 / distance) } else { Vec3::X };
+    let gap = distance - first.shape.radius - second.shape.radius;
+    let behind = if first.pinned && !second.pinned { GROUND } else { first.rigid()? };
+    let bodies = [behind as u32, second.rigid()? as u32];
+    (meets && gap < CRUSH_MARGIN).then_some(Shove { bodies, normal, gap, ..Shove::NONE })
+}
