@@ -1,6 +1,12 @@
 //! Times contenders on the same work.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(unix))]
+use std::time::Instant as Clock;
+
+/// It stands still while another process has the core. Elsewhere it is too coarse.
+#[cfg(unix)]
+use cpu_time::ThreadTime as Clock;
 
 /// Times that each contender does the whole job. Its first, with cold caches, is rarely its best.
 const ROUNDS: usize = 9;
@@ -38,7 +44,7 @@ pub fn best_times(rounds: usize, parts: usize, contenders: &mut [Contender]) -> 
     for _ in 0..rounds {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             for (part, best) in best.iter_mut().enumerate() {
-                let start = Instant::now();
+                let start = Clock::now();
                 contender(part);
                 *best = start.elapsed().min(*best);
             }

@@ -4,6 +4,7 @@ mod brawl;
 mod crowd;
 mod game;
 mod harness;
+mod page;
 mod projectiles;
 mod queries;
 mod report;
@@ -35,8 +36,11 @@ struct Options {
     /// Run only this workload; repeat it for more
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(workload_names()))]
     only: Vec<String>,
+    /// Also put the results in this page, such as docs/performance.md, and draw its chart
+    #[arg(long, value_name = "FILE")]
+    publish: Option<PathBuf>,
     /// Instead of the workloads, measure why rollback fails on a general engine
-    #[arg(long, conflicts_with_all = ["map", "only"])]
+    #[arg(long, conflicts_with_all = ["map", "only", "publish"])]
     causes: bool,
 }
 
@@ -84,24 +88,28 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         writeln!(std::io::stdout(), "{text}")?;
         return Ok(causes.check()?);
     }
-    let mut outcomes = run_workloads(options)?;
+    let levels = load_levels(options)?;
     // The brawl has an arena of its own, so it runs once whatever the levels.
-    outcomes.extend(brawl::time(|name| options.wants(name))?);
+    let mut outcomes = brawl::time(|name| options.wants(name))?;
     if options.wants(crowd::growth::NAME) {
         eprintln!("timing {}", crowd::growth::NAME);
         outcomes.push(crowd::growth::run()?);
     }
+    outcomes.extend(run_workloads(options, &levels)?);
     let text = if options.json { report::json(&outcomes) } else { report::table(&outcomes) };
     writeln!(std::io::stdout(), "{text}")?;
-    match outcomes.iter().find(|outcome| !outcome.same_work) {
-        Some(outcome) => {
-            Err(format!("the evidence does not show the same work in {}", outcome.name).into())
-        }
-        None => Ok(()),
+    if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.same_work) {
+        return Err(format!("the evidence does not show the same work in {}", outcome.name).into());
     }
+    let first_level = options.map.first().and_then(|path| path.file_name());
+    let first_level = first_level.map_or("Level::arena".into(), |name| name.to_string_lossy());
+    options.publish.iter().try_for_each(|page| page::publish(page, &first_level, &outcomes))
 }
 
-fn run_workloads(options: &Options) -> Result<Vec<Outcome>, Box<dyn Error>> {
+/// Each with its name.
+type Levels = Vec<(String, Arc<Level>)>;
+
+fn load_levels(options: &Options) -> Result<Levels, Box<dyn Error>> {
     let mut levels = Vec::new();
     for path in &options.map {
         levels.push((path.display().to_string(), Arc::new(Level::load(path)?)));
@@ -109,7 +117,10 @@ fn run_workloads(options: &Options) -> Result<Vec<Outcome>, Box<dyn Error>> {
     if levels.is_empty() {
         levels.push(("the built-in arena".to_owned(), Arc::new(Level::arena())));
     }
+    Ok(levels)
+}
 
+fn run_workloads(options: &Options, levels: &Levels) -> Result<Vec<Outcome>, Box<dyn Error>> {
     let mut outcomes = Vec::new();
     for (index, (scene, level)) in levels.iter().enumerate() {
         for (name, run) in workloads().iter().filter(|(name, _)| options.wants(name)) {
