@@ -3,10 +3,11 @@
 mod depot;
 mod yard;
 
-use depot::{Depot, assert_near, at, cube, floor, turn};
+use depot::{Depot, assert_near, at, cube, floor, turn, void};
 use fairshot::bodies::{Collider, Model};
+use fairshot::level::LevelBuilder;
 use fairshot::math::{Position, Quat, Vec3, max, min};
-use fairshot::world::{Controls, Record};
+use fairshot::world::{Controls, Record, Simulation};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use yard::walk;
@@ -234,4 +235,72 @@ fn ten_ticks_of_guessed_neighbours_seldom_move_a_player_by_ten_centimetres() {
     let small = errors.iter().filter(|&&error| error < 0.1).count() as f32 / errors.len() as f32;
     println!("{small} of errors are under 0.1 m");
     assert!(small >= 0.9 && errors.iter().all(|&error| error < 1.5), "{small}");
+}
+
+/// Thirty-two players walk in on a block of crates two high, with a ball and a plank among them.
+fn crush(level: &mut LevelBuilder) -> Depot {
+    let plank = Model::cuboid(Vec3::new(0.9, 0.1, 0.3), 8.0).unwrap();
+    let mut depot = Depot::new(level, &[cube(20.0), Model::sphere(0.5, 10.0).unwrap(), plank]);
+    let spot = |it: usize| {
+        at(1.5 * (it % 5) as f32 - 3.0, 0.5 + (it / 25) as f32, 1.5 * (it / 5 % 5) as f32 - 3.0)
+    };
+    depot.put_all((0..50).map(|it| (it.max(47) - 47, spot(it), turn(Vec3::Y, 3.0 * it as f32))));
+    for index in 0..32 {
+        depot.join(Position::ORIGIN + turn(Vec3::Y, 11.25 * index as f32) * Vec3::X * 7.0);
+    }
+    depot
+}
+
+fn press_inward(depot: &mut Depot) {
+    for index in 0..depot.people.len() {
+        depot.steer(index, walk(-depot.place(depot.people[index]).flat()));
+    }
+}
+
+#[test]
+fn crush_keeps_characters_and_bodies_apart_and_rests_once_it_is_left_alone() {
+    // A floor that is not level takes the exact contacts.
+    let mut sloping = void();
+    sloping.rotated_cuboid(at(0.0, -1.1, 0.0), Vec3::new(40.0, 1.0, 40.0), turn(Vec3::Z, 0.5));
+    for mut level in [floor(), sloping] {
+        let (mut depot, mut touching) = (crush(&mut level), 0);
+        depot.watch(6.0, |depot| {
+            press_inward(depot);
+            let counts = depot.simulation.body_counts();
+            assert!(counts.deepest < 0.15, "{counts:?}");
+            touching = touching.max(counts.touching);
+            for (index, &one) in depot.people.iter().enumerate() {
+                let (level, collider) = depot.depths(one);
+                assert!(level == 0.0 && collider < 0.1, "{level}, {collider}");
+                for &other in &depot.people[..index] {
+                    let distance = (depot.place(one) - depot.place(other)).length();
+                    assert!(distance > 0.65, "{distance}");
+                }
+            }
+        });
+        assert!(touching > 120, "{touching}");
+        (0..32).for_each(|index| depot.steer(index, Controls::default()));
+        depot.run(4.0);
+        for entity in depot.state.of_kind(depot.kinds.body) {
+            assert!(
+                depot.body(entity.id()).velocity.length() < 0.2,
+                "{:?}",
+                depot.body(entity.id())
+            );
+        }
+    }
+}
+
+#[test]
+fn crush_replays_from_any_tick_in_a_new_simulation() {
+    let mut depot = crush(&mut floor());
+    depot.watch(3.0, |depot| {
+        press_inward(depot);
+        let step = |simulation: &mut Simulation| {
+            let (mut state, mut history) = (depot.state.clone(), depot.history.clone());
+            simulation.step(&mut state, &mut history, &depot.record);
+            state.hash()
+        };
+        assert_eq!(step(&mut Simulation::new(depot.level.clone())), step(&mut depot.simulation));
+    });
 }

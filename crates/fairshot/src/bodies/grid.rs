@@ -10,7 +10,7 @@ const STRIPS: std::ops::RangeInclusive<usize> = 16..=512;
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// A box along the world's axes, on the position grid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bounds {
     low: i32x4,
     high: i32x4,

@@ -86,6 +86,8 @@ pub(crate) struct Bodies {
     neighbours: Vec<u32>,
     presses: Vec<Press>,
     surfaces: Vec<Patch>,
+    /// Where the bodies of a crush are that were jolted.
+    jolted: Vec<GridBox>,
     callers: Vec<movers::Caller>,
     springs: Vec<Spring>,
     rams: Vec<Ram>,

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::grid::Bounds;
 use super::roster::Status;
 use super::solver::{GROUND, Rigid, Side, Solver};
-use super::tolerance::MARGIN;
+use super::tolerance::{JOLT, MARGIN};
 use super::{Bodies, Model, movers};
 use crate::geometry::{Capsule, Clearance, Layers};
 use crate::math::{Position, Vec3, max, min};
@@ -26,8 +26,8 @@ const LEVERAGE: f32 = 0.2;
 /// A low body that comes faster than this, in metres a second, shoves a character's feet.
 const SHOVING_SPEED: f32 = 0.5;
 
-/// A character that is shifted further in a tick, in metres, may meet what was not looked for.
-const SURE_SHIFT: f32 = 0.15;
+/// In a crush, a character that is this deep in a body, in metres, gets out of it by sweeps.
+const SUNK: f32 = 0.025;
 
 /// A character, as the bodies see it.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// Whether its move, with the shift, already keeps it out of every collider.
     pub fn is_parted(&self) -> bool {
-        self.in_crush && !self.needs_sweep && self.shift.length_squared() < SURE_SHIFT * SURE_SHIFT
+        self.in_crush && !self.needs_sweep && self.shift.length_squared() < JOLT * JOLT
     }
 }
 
@@ -157,6 +157,7 @@ impl Bodies {
         let Some(near) = clearance(pusher, model, &frame, range) else { return };
         let Clearance { gap, normal, point } = near;
         let oncoming = self.velocity_at(index, pusher.feet + point);
+        pusher.outcome.needs_sweep |= gap < -SUNK;
 
         let stands = pusher.support == Some(self.roster.solids[index].id);
         let meeting = (number, index, &frame);
@@ -229,7 +230,12 @@ impl Bodies {
 
     /// Tells each character what became of it, once the bodies are stored.
     pub(super) fn answer(&self, pushers: &mut [Pusher]) {
-        for Pusher { feet, support, outcome, .. } in pushers {
+        for pusher in pushers {
+            if pusher.outcome.in_crush && !self.jolted.is_empty() {
+                let bounds = pusher.bounds(self.solver.dt);
+                pusher.outcome.needs_sweep |= self.jolted.iter().any(|it| it.meets(&bounds));
+            }
+            let Pusher { feet, support, outcome, .. } = pusher;
             if let Some(rigid) = outcome.rigid {
                 let before = outcome.pace;
                 let Rigid { velocity, travel, .. } = &self.solver.rigids[rigid];

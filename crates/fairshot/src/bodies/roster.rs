@@ -113,12 +113,15 @@ impl Roster {
                     }
                     _ => {}
                 }
+                if self.active(index).is_none() {
+                    self.grid.boxes[index] = resting_bounds(form, &self.solids[index].pose);
+                }
             }
         }
         self.grid.build();
     }
 
-    /// Lists an entity as fixed, if it is solid.
+    /// Lists an entity as fixed, if it is solid. Its box is still to be worked out.
     #[inline]
     fn list<'a>(
         &mut self,
@@ -130,14 +133,11 @@ impl Roster {
         let id = FormId::of(entity)?;
         let form = id.form(world.rules, world.level)?;
         let pose = Pose::resolve(transform, |parent| world.get(parent));
-        let (blocks, below) = match form {
-            Form::Model(model) => {
-                (model.surface.layers.intersects(Layers::MOVEMENT), model.wheel_reach())
-            }
-            Form::Mover(_) => (true, 0.0),
+        let blocks = match form {
+            Form::Model(model) => model.surface.layers.intersects(Layers::MOVEMENT),
+            Form::Mover(_) => true,
         };
-        let half = form.half_extents(&pose.rotation.into()) + Vec3::splat(MARGIN + below);
-        self.grid.boxes.push(Bounds::swept(pose.position, half, Vec3::ZERO));
+        self.grid.boxes.push(Bounds::default());
         let (parent, status) = (transform.parent, Status::Fixed);
         self.solids.push(Solid { id: entity.id(), row, form: id, pose, parent, status, blocks });
         Some(form)
@@ -267,4 +267,11 @@ impl Roster {
     pub fn find(&self, id: EntityId) -> Option<usize> {
         self.solids.binary_search_by_key(&id, |solid| solid.id).ok()
     }
+}
+
+#[inline]
+fn resting_bounds(form: Form<'_>, pose: &Pose) -> Bounds {
+    let below = if let Form::Model(model) = form { model.wheel_reach() } else { 0.0 };
+    let half = form.half_extents(&pose.rotation.into()) + Vec3::splat(MARGIN + below);
+    Bounds::swept(pose.position, half, Vec3::ZERO)
 }

@@ -1,9 +1,10 @@
 //! Moving what was solved, and rounding it onto the state's grid.
 
+use super::form::Form;
 use super::grid::Bounds;
 use super::roster::{Active, Solid, Status};
 use super::solver::Twist;
-use super::tolerance::{FALL_DEPTH, MAX_SPEED, MAX_TURN, STRAY_DISTANCE};
+use super::tolerance::{FALL_DEPTH, JOLT, MAX_SPEED, MAX_TURN, STRAY_DISTANCE};
 use super::{Bodies, Body, Model, movers};
 use crate::geometry::{Capsule, Layers, Sweep};
 use crate::math::{Position, Quat, Vec3, max, min};
@@ -43,6 +44,7 @@ impl Bodies {
 
     pub(super) fn store(&mut self, world: &mut World<'_>) {
         let dt = world.rules.tick_seconds();
+        self.jolted.clear();
         (0..self.roster.actives.len()).for_each(|index| self.keep_out_of_walls(world, index));
         for index in 0..self.roster.actives.len() {
             let active = &self.roster.actives[index];
@@ -69,6 +71,10 @@ impl Bodies {
 
             let swung = rigid.travel.angular.length() * 2.0 * model.radius;
             self.roster.overshoot = max(self.roster.overshoot, surprise + swung);
+            if active.in_crush && surprise > JOLT {
+                let half = Form::Model(model).half_extents(&pose.rotation.into());
+                self.jolted.push(Bounds::swept(pose.position, half, Vec3::ZERO));
+            }
             if has_left(world, pose.position) {
                 self.lost.push(solid.id);
             }

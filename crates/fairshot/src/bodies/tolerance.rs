@@ -71,10 +71,12 @@ pub(super) struct Pass {
 }
 
 /// An overlap is all the memory of its load that a contact has. So the first passes push back as a
-/// stiff spring would, and the last take back whatever of that would become speed.
-pub(super) const CRUSH_PASSES: [Pass; 4] = [
+/// stiff spring would, and the last take back whatever of that would become speed. With a
+/// stiffer spring the heap boils, and with a pass fewer it sometimes gives way by 30 cm.
+pub(super) const CRUSH_PASSES: [Pass; 5] = [
     Pass { eagerness: 1.4, spring: 1.5, fastest: 20.0, rubs: false },
-    Pass { eagerness: 1.4, spring: 1.0, fastest: 12.0, rubs: true },
+    Pass { eagerness: 1.4, spring: 1.2, fastest: 16.0, rubs: true },
+    Pass { eagerness: 1.4, spring: 1.0, fastest: 12.0, rubs: false },
     Pass { eagerness: 1.3, spring: 0.5, fastest: 6.0, rubs: true },
     Pass { eagerness: 1.0, spring: 0.4, fastest: 3.0, rubs: true },
 ];
@@ -85,6 +87,9 @@ pub(super) const CRUSH_MARGIN: f32 = 0.25;
 /// In a crush, a box that moves by less than this share of its least half extent in a tick cannot
 /// pass through anything, and gets its contacts the quick way.
 pub(super) const SLOW_SHARE: f32 = 0.4;
+
+/// What ends a tick further than this from where it was heading may have met something unforeseen.
+pub(super) const JOLT: f32 = 0.05;
 
 /// Slower impacts do not bounce, in metres a second, or a ball would never come to rest.
 pub(super) const MIN_IMPACT: f32 = 1.0;

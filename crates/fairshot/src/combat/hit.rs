@@ -120,7 +120,7 @@ impl Pellet {
 
         let buffer = &mut [0; MAX_ENTITY_WORDS];
         if let Some(target) =
-            picture.entity(meeting.target, buffer).or(state.entity(meeting.target))
+            picture.entity(meeting.target, buffer).or_else(|| state.entity(meeting.target))
         {
             let Self { shooter, weapon, .. } = *self;
             let mut hit = Hit {

@@ -198,7 +198,10 @@ impl Round {
             end.step(projectile, &rules.settings().air, rules.tick_seconds());
         }
         let (delta, radius) = (end.position() - from, projectile.radius);
-        let wall = level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS);
+        let wall = match level.geometry().is_clear(from, delta, radius, Layers::SHOTS) {
+            true => None,
+            false => level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS),
+        };
         let limit = wall.map_or(1.0, |wall| wall.fraction);
         Leg {
             passage: Passage { from, delta, radius, limit },

@@ -198,6 +198,27 @@ impl StaticGeometry {
         }
     }
 
+    /// True only if a sphere's move from `origin` meets nothing on `layers`. For a short move in
+    /// the open, this is a third of the work of a sweep.
+    #[inline]
+    pub(crate) fn is_clear(
+        &self,
+        origin: Position,
+        delta: Vec3,
+        radius: f32,
+        layers: Layers,
+    ) -> bool {
+        /// A longer move, in metres, has a box that is seldom empty.
+        const SHORT: f32 = 2.5;
+        let mut is_clear = self.assembly.is_empty() && delta.length_squared() < SHORT * SHORT;
+        if is_clear {
+            let region =
+                Region::around(origin, delta * 0.5, delta.abs() * 0.5 + Vec3::splat(radius));
+            self.tree.each_in(&region, None, layers, |_| is_clear = false);
+        }
+        is_clear
+    }
+
     /// Visits every primitive on `layers` that a capsule touches, and some that it does not.
     #[inline]
     pub(super) fn each_near(
@@ -300,7 +321,7 @@ impl StaticGeometry {
     }
 
     /// Whether a point that is as high as a primitive's top is on it, and not beside it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_top(&self, id: u32, origin: Vec3d, point: Vec3d) -> bool {
         match self.obstacle(id, origin) {
             Obstacle::Triangle(triangle) => triangle.is_level_under(point),

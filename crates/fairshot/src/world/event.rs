@@ -38,7 +38,8 @@ impl Message {
 
     pub(crate) fn new<T: Fields>(types: &[MessageType], value: &T) -> Option<Self> {
         let index = types.iter().position(|known| known.id == TypeId::of::<T>())?;
-        let mut message = Self::blank(types, index)?;
+        let (type_id, words) = (TypeId::of::<T>(), [0; MAX_MESSAGE_WORDS]);
+        let mut message = Self { index: index as u8, type_id, words };
         value.write(&mut message.words);
         Some(message)
     }

@@ -151,9 +151,9 @@ impl Seen {
 /// Adds those of up to four pairs that may touch within the tick.
 #[inline(never)]
 pub(super) fn face(blocks: &[Block], pairs: &[[u32; 2]], facings: &mut Vec<Facing>) {
-    let side =
-        |side: usize| each_lane(|lane| &blocks[pairs[lane.min(pairs.len() - 1)][side] as usize]);
-    let (first, second) = (side(0), side(1));
+    let four = each_lane(|lane| pairs[lane.min(pairs.len() - 1)]);
+    let first = each_lane(|lane| &blocks[four[lane][0] as usize]);
+    let second = each_lane(|lane| &blocks[four[lane][1] as usize]);
     let seen = Seen::new(first, [0; LANES], second);
     let (motion, _) = Vectors::gather(|lane| second[lane].motion - first[lane].motion);
     let (_, swing) = Vectors::gather(|lane| second[lane].motion + first[lane].motion);

@@ -2,7 +2,7 @@
 
 use super::Crush;
 use super::blocks::{self, Block, Facing};
-use super::lanes::LANES;
+use super::lanes::{LANES, each_axis};
 use super::shoves::Shove;
 use crate::bodies::frame::Matrix;
 use crate::bodies::pushers::{Press, Pusher};
@@ -95,7 +95,7 @@ impl Bodies {
     /// A slab that stands for the level, if all that was gathered of it is one level floor under a box.
     fn floor_under(&self, world: &World<'_>, active: usize, model: &Model) -> Option<Block> {
         let Active { start, rotation: Matrix(axes), .. } = self.roster.actives[active];
-        let arms = [0, 1, 2].map(|axis| axes[axis] * model.half_extents[axis]);
+        let arms = each_axis(|axis| axes[axis] * model.half_extents[axis]);
         let lean = |axis: usize| axes[axis].y.abs();
         let steepest = if lean(0) > lean(1) { 0 } else { 1 };
         let steepest = if lean(steepest) > lean(2) { steepest } else { 2 };

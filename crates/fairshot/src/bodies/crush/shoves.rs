@@ -42,7 +42,8 @@ pub(super) struct Shoves {
 impl Shoves {
     #[inline]
     pub fn new(shoves: [&Shove; LANES], masses: &[Mass], dt: f32) -> Self {
-        let bodies = [0, 1].map(|side| each_lane(|lane| shoves[lane].bodies[side]));
+        let bodies =
+            [each_lane(|lane| shoves[lane].bodies[0]), each_lane(|lane| shoves[lane].bodies[1])];
         let (normal, gap) = Vectors::gather(|lane| packed(shoves[lane].normal, shoves[lane].gap));
         let (turn, _) = Vectors::gather(|lane| packed(shoves[lane].turn, 0.0));
         let mobility = Speeds::linear(masses, &bodies[0]).mobility
