@@ -225,7 +225,7 @@ impl<'a> Lineup<'a> {
     /// From the history.
     #[inline]
     pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
-let (start, end) = (world.scene(span.start), world.scene(span.end));
+        let (start, end) = (world.scene(span.start), world.scene(span.end));
         Self { level: world.level, bounds: cache.over(world, span), start, end }
     }
 
@@ -243,7 +243,7 @@ let (start, end) = (world.scene(span.start), world.scene(span.end));
                 *first = Meeting::first_of(*first, Some(meeting));
             }
         };
-let Scene { claims, reckoned, .. } = self.start;
+        let Scene { claims, reckoned, .. } = self.start;
         let wide = Passage { radius: passage.radius + reckoned.slack(), ..*passage };
         self.bounds.around_passage(&wide, |target| {
             let limit = first.as_ref().map_or(passage.limit, |first| first.fraction);

@@ -192,13 +192,14 @@ impl<'a> Space<'a> {
         passage: Passage,
         accept: impl Fn(Entity<'_>) -> bool,
     ) -> impl Iterator<Item = Entity<'a>> {
-let Scene { from, to, reckoned, .. } = self.scene;
+        let Scene { from, to, reckoned, .. } = self.scene;
         let passage = Passage { radius: passage.radius + reckoned.slack(), ..passage };
         let strayed = move |id: EntityId| reckoned.get(id).is_some_and(|it| it.strayed);
         let near = targets(from).filter(move |&(row, entity)| {
             let bound = Sphere::holding((row, entity), self.level, from, &[to]);
             let is_near = bound.is_some_and(|it| it.is_near(&passage));
-            (is_near || strayed(entity.id()) || parent(entity).is_some_and(strayed)) && accept(entity)
+            (is_near || strayed(entity.id()) || parent(entity).is_some_and(strayed))
+                && accept(entity)
         });
         near.map(|(_, entity)| entity)
     }

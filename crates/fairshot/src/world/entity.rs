@@ -58,7 +58,7 @@ impl<'a> Entity<'a> {
 
     /// This entity in a later state, if it got there by moving, so that the way between is real.
     pub(crate) fn continued_in<'b>(self, later: &'b State) -> Option<Entity<'b>> {
-self.continued_near(later, 0)
+        self.continued_near(later, 0)
     }
 
     /// The same, found at once if it is in the `likely` row of its table.

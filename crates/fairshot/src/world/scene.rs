@@ -80,7 +80,7 @@ impl<'a> Scene<'a> {
 
     fn copy<'b>(self, entity: Entity<'b>, likely: usize, buffer: &'b mut [i32]) -> Entity<'b> {
         let row = &mut buffer[..entity.row.len()];
-if self.reckoned.draw(entity.id(), self, row).is_none() {
+        if self.reckoned.draw(entity.id(), self, row).is_none() {
             row.copy_from_slice(entity.row);
             self.advance(entity, likely, row);
         }
