@@ -153,7 +153,9 @@ impl Bodies {
         let frame = self.roster.frame(index, pusher.feet);
         let swing = self.roster.active(index).map_or(0.0, |active| active.swing);
         let oncoming = self.velocity_at(index, self.roster.solids[index].pose.position);
-        let range = MARGIN + swing + (velocity - oncoming).length() * dt;
+        // Of two that move together, the one in front may stop dead within the tick.
+        let shared = max(velocity.dot(oncoming), 0.0).sqrt();
+        let range = MARGIN + swing + ((velocity - oncoming).length() + shared) * dt;
         let Some(near) = clearance(pusher, model, &frame, range) else { return };
         let Clearance { gap, normal, point } = near;
         let oncoming = self.velocity_at(index, pusher.feet + point);
