@@ -56,9 +56,12 @@ impl Outcome {
 pub fn publish(page: &Path, first_level: &str, outcomes: &[Outcome]) -> Result<(), Box<dyn Error>> {
     let failed = |error| format!("{}: {error}", page.display());
     let text = fs::read_to_string(page).map_err(failed)?;
-    let text = with_results(&text, &results(first_level, outcomes))
+    let picture = page.with_extension("svg");
+    let name = picture.file_name().unwrap_or_default().display();
+    let results = format!("![Each workload's speed]({name})\n\n{}", results(first_level, outcomes));
+    let text = with_results(&text, &results)
         .ok_or_else(|| format!("{} lacks the lines {MARKS:?}", page.display()))?;
-    fs::write(page.with_extension("svg"), chart(outcomes)?).map_err(failed)?;
+    fs::write(&picture, chart(outcomes)?).map_err(failed)?;
     Ok(fs::write(page, text).map_err(failed)?)
 }
 
@@ -105,7 +108,7 @@ fn chart(outcomes: &[Outcome]) -> Result<String, Box<dyn Error>> {
             .caption("Fairshot's speed, as a multiple of Rapier's or Parry's", (FONT, 22))
             .margin(12)
             .margin_left(210)
-            .x_label_area_size(48)
+            .x_label_area_size(62)
             .build_cartesian_2d(SCALE, -0.6..rows.len() as f64 - 0.4)?;
         chart
             .configure_mesh()

@@ -2,6 +2,7 @@
 
 use wide::f32x4;
 
+use super::Character;
 use super::neighbours::Neighbours;
 use super::tolerance::{CROWD_MARGIN, CROWD_PASSES};
 use super::walker::Walker;
@@ -68,7 +69,7 @@ impl Crowd {
             walker.push = horizontal(push);
             // Two alone come apart in one pass, so brushing past someone need cost no speed.
             if disc.neighbours > 1 {
-                hold_back(walker, rules.tick_seconds());
+                hold_back(&mut walker.character, walker.push, rules.tick_seconds());
             }
         }
     }
@@ -183,10 +184,10 @@ fn horizontal(lanes: f32x4) -> Vec3 {
 
 /// Takes away as much of the velocity against a push as the push undoes, and never adds any.
 /// Otherwise the pace of a whole crowd would press on its middle.
-fn hold_back(Walker { push, character, .. }: &mut Walker, dt: f32) {
-    let against = -character.velocity.dot(*push);
+pub(super) fn hold_back(character: &mut Character, push: Vec3, dt: f32) {
+    let against = -character.velocity.dot(push);
     if against > 0.0 {
-        character.velocity += *push * min(against / push.length_squared(), 1.0 / dt);
+        character.velocity += push * min(against / push.length_squared(), 1.0 / dt);
     }
 }
 

@@ -58,6 +58,9 @@ pub(super) const CROWD_MARGIN: f32 = 0.15;
 /// A character that cannot get further out of a collider than this is pinned, in metres.
 pub(super) const PINNED_DEPTH: f32 = 0.005;
 
+/// A character in a crush that ends this far short of its move, in metres, is caught on something.
+pub(super) const SNAG: f32 = 0.01;
+
 /// How hard a character that is knocked down is slowed by the ground, in m/s².
 pub(super) const SKID: f32 = 15.0;
 

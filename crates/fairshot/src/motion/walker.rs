@@ -1,6 +1,7 @@
 use super::columns::Columns;
+use super::crowd::hold_back;
 use super::mover::Mover;
-use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, MAX_RECOVERY_SPEED, REST, SKIN};
+use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, MAX_RECOVERY_SPEED, REST, SKIN, SNAG};
 use super::{Character, Profile, motor};
 use crate::bodies::{Bodies, Obstacle, Obstacles, Pusher};
 use crate::geometry::{Capsule, StaticGeometry, Vicinity};
@@ -98,7 +99,13 @@ impl Walker {
             self.feet = self.feet + wanted;
             (self.character.support, self.character.pinned) = (None, false);
         } else {
+            let goal = self.feet + (wanted + self.carry);
             self.feel_way(world, bodies, world.rules.profile(&self.character), wanted, scratch);
+            // Otherwise the solver would go on thinking that it gives way, and push others into it.
+            let setback = (self.feet - goal).flat();
+            if self.in_crush && setback.length() > SNAG {
+                hold_back(&mut self.character, setback, world.rules.tick_seconds());
+            }
         }
     }
 
