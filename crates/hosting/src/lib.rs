@@ -24,6 +24,9 @@ mod running;
 mod service;
 mod settings;
 mod stop;
+#[cfg(feature = "web")]
+mod web;
+mod web_settings;
 
 pub use error::HostingError;
 pub use key::find_key;
@@ -31,3 +34,4 @@ pub use running::Director;
 pub use service::Service;
 pub use settings::Settings;
 pub use stop::Stop;
+pub use web_settings::WebSettings;

@@ -61,6 +61,11 @@ impl Service {
             let (stage, director) = set_up(index);
             let mut host = Host::new(stage, settings.sessions.clone());
             host.listen(listener);
+            #[cfg(feature = "web")]
+            if let Some(web) = &settings.web {
+                let key = settings.key.as_ref().filter(|_| !settings.open);
+                host.listen(crate::web::listen(web, key, host.server().level())?);
+            }
             let (stop, ticks) = (service.stop.clone(), service.ticks.clone());
             let Settings { lifetime, stop_when_empty, .. } = *settings;
             let running =

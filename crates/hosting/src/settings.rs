@@ -12,7 +12,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
 use crate::error::read_text;
-use crate::{HostingError, find_key};
+use crate::{HostingError, WebSettings, find_key};
 
 /// Each is a thread and a port.
 const MATCHES: RangeInclusive<usize> = 1..=256;
@@ -46,6 +46,8 @@ pub struct Settings<G = ()> {
     pub key: Option<Key>,
     /// Where to serve `/metrics` for Prometheus. The default is nowhere.
     pub metrics: Option<SocketAddr>,
+    /// How browsers reach the match. The default is that they do not.
+    pub web: Option<WebSettings>,
     /// The port of an Agones sidecar on this machine.
     #[serde(skip)]
     pub agones_port: Option<u16>,
@@ -68,6 +70,7 @@ impl<G: Default> Default for Settings<G> {
             key_file: None,
             key: None,
             metrics: None,
+            web: None,
             agones_port: None,
             sessions: HostSettings::default(),
             game: G::default(),
@@ -76,11 +79,14 @@ impl<G: Default> Default for Settings<G> {
 }
 
 impl<G: Default + DeserializeOwned> Settings<G> {
-    /// The settings in a TOML file. Its `key_file` is taken from the file's own folder.
+    /// The settings in a TOML file. Its paths are taken from the file's own folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, HostingError> {
         let path = path.as_ref();
         let mut settings = Self::parse(&read_text(path)?, &path.display().to_string())?;
-        settings.key_file = settings.key_file.map(|file| path.with_file_name("").join(file));
+        let web = settings.web.iter_mut().flat_map(WebSettings::paths);
+        for file in settings.key_file.iter_mut().chain(web) {
+            *file = path.with_file_name("").join(&file);
+        }
         Ok(settings)
     }
 
@@ -111,6 +117,10 @@ impl<G> Settings<G> {
     /// Refuses settings that cannot be served, as [`Service::start`](crate::Service::start) does.
     pub fn check(&self) -> Result<(), HostingError> {
         within(self.matches, MATCHES).map_err(|cause| HostingError::about("matches", cause))?;
+        let fault = |web: &WebSettings| web.fault(self.matches, self.open, &self.public);
+        if let Some(cause) = self.web.as_ref().and_then(fault) {
+            return Err(HostingError::new(cause));
+        }
         let has_room =
             |first: &SocketAddr| usize::from(first.port()) + self.matches <= 1 << u16::BITS;
         let knows_its_address = !self.bind.ip().is_unspecified()

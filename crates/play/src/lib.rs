@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod checks;
 mod connection;
 mod feedback;
 mod hands;
@@ -35,6 +36,7 @@ mod tally;
 mod ui;
 mod window;
 
+pub use checks::Checks;
 pub use macroquad;
 pub use netcode::BotFire;
 pub use play::{Play, Status};

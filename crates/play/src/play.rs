@@ -1,13 +1,16 @@
 //! The match, apart from any window.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use fairshot::client::Notice;
+use fairshot::level::Level;
 use fairshot::math::{Aim, Position};
-use fairshot::world::Warped;
-use fairshot_lab::{LabError, MatchSettings, Recording, Venue};
-use fairshot_transport::Connector;
+use fairshot::world::{Controls, Rules, Warped};
+use fairshot_lab::{LabError, MatchSettings, Recording};
+use fairshot_transport::{Connector, Ending};
 
+use crate::checks::Checks;
 use crate::connection::{Connection, Hosted, Joined, Tape};
 use crate::feedback::Feedback;
 use crate::hands::{Hands, Intent, own};
@@ -36,6 +39,9 @@ pub struct Play {
     pub(crate) meter: Meter,
     pub(crate) overlays: Overlays,
     pub(crate) killcam: Killcam,
+    checks: Checks,
+    /// The keys that were down at the last step.
+    held: Controls,
     /// The time that the connection is told. Only a hosted match's differs from the caller's.
     now: Duration,
     stepped_at: Option<Duration>,
@@ -71,17 +77,30 @@ impl Play {
     pub fn join(
         connector: impl Connector + 'static,
         settings: &MatchSettings,
-        load: impl FnMut(&str) -> Result<Venue, String> + 'static,
+        load: impl FnMut(&str) -> Result<(Arc<Level>, Arc<Rules>), String> + 'static,
     ) -> Self {
         let joined = Joined::new(Box::new(connector), Box::new(load));
         Self::new(Connection::Joined(Box::new(joined)), Netcode::new(settings, BotFire::Never))
     }
 
     fn new(connection: Connection, netcode: Netcode) -> Self {
-        let (hands, feedback, meter, killcam, now, stepped_at) = Default::default();
+        let (hands, feedback, meter, killcam) = Default::default();
+        let (checks, held, now, stepped_at) = Default::default();
         let mut overlays = Overlays::default();
         overlays.shows_hitboxes = true;
-        Self { connection, netcode, hands, feedback, meter, overlays, killcam, now, stepped_at }
+        Self {
+            connection,
+            netcode,
+            hands,
+            feedback,
+            meter,
+            overlays,
+            killcam,
+            checks,
+            held,
+            now,
+            stepped_at,
+        }
     }
 
     /// Keeps the match going with no keys down, for while nothing is drawn. `now` is on the
@@ -97,6 +116,29 @@ impl Play {
             Connection::Hosted(hosted) => hosted.record(Tape { recording, warn: Box::new(warn) }),
             Connection::Joined(_) => warn(LabError::new("only its server can record a match")),
         }
+    }
+
+    /// Keeps it going with the keys that the last frame found down, for between slow frames.
+    pub fn step_as_held(&mut self, now: Duration) {
+        self.step_with(now, &Intent { controls: self.held, ..Intent::default() });
+    }
+
+    /// Why the session with a server has ended, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        let Connection::Joined(joined) = &self.connection else { return None };
+        joined.guest.ending()
+    }
+
+    /// Joins the same server again. The same user gets their player back while the seat is held.
+    pub fn rejoin(&mut self, connector: impl Connector + 'static) {
+        if let Connection::Joined(joined) = &mut self.connection {
+            joined.rejoin(Box::new(connector));
+        }
+    }
+
+    /// How its predictions have fared.
+    pub fn checks(&self) -> Checks {
+        self.checks
     }
 
     /// How it stands.
@@ -136,6 +178,7 @@ impl Play {
         let elapsed = now.saturating_sub(self.stepped_at.replace(now).unwrap_or(now));
         self.feedback.effects.advance(elapsed.as_secs_f32());
         self.hands.turn(intent.turn);
+        self.held = intent.controls;
         if !self.connection.is_hosted() {
             return self.advance(now.saturating_sub(self.now), intent);
         }
@@ -216,7 +259,10 @@ impl Play {
             self.killcam.hear(event, client.player());
         }
         match notice {
-            Notice::Reconciled(correction) => self.meter.note(correction),
+            Notice::Reconciled(correction) => {
+                self.meter.note(correction);
+                self.checks.note(correction);
+            }
             Notice::Sighted(sighting) if !self.connection.is_hosted() => {
                 self.overlays.note_sighting(sighting, client.view(), now);
             }

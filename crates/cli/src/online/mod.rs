@@ -7,6 +7,7 @@ pub mod play;
 mod recording;
 pub mod serve;
 pub mod token;
+mod web;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;

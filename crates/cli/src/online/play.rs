@@ -152,8 +152,10 @@ impl Args {
         let connector =
             UdpConnector::new(token).with_context(|| format!("cannot reach {server}"))?;
         let flags = self.flags.clone();
-        let load =
-            move |label: &str| load(label, &flags, &defaults).map_err(|it| format!("{it:#}"));
+        let load = move |label: &str| {
+            let venue = load(label, &flags, &defaults).map_err(|it| format!("{it:#}"))?;
+            Ok((venue.level, venue.rules))
+        };
         Ok(Play::join(connector, &own, load))
     }
 

@@ -11,6 +11,7 @@ use fairshot_transport::Stage;
 
 use super::choice::Choice;
 use super::recording::Recordist;
+use super::web::WebFlags;
 use super::{address, seconds};
 
 #[derive(clap::Args)]
@@ -54,6 +55,8 @@ pub struct Args {
     log: LogFormat,
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    web: WebFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -64,8 +67,9 @@ enum LogFormat {
 
 pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
     let stop = Stop::on_signals()?;
-    let settings = args.settings()?;
+    let mut settings = args.settings()?;
     let venue = Venue::new(&settings.game.settings(defaults)?)?;
+    settings.web.iter_mut().for_each(|web| web.note.clone_from(&venue.note));
     args.log.start();
     for warning in venue.level.warnings() {
         tracing::warn!(warning = warning.to_string(), "the level has something that is skipped");
@@ -112,6 +116,7 @@ impl Args {
         if self.open || self.key_file.is_some() {
             (settings.open, settings.key_file) = (self.open, self.key_file.clone());
         }
+        self.web.apply(&mut settings.web);
         settings.read_environment()?;
         Ok(settings)
     }

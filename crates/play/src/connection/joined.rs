@@ -5,8 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fairshot::client::ClientSettings;
 use fairshot::level::Level;
-use fairshot_lab::{Link, Pipe, Venue};
+use fairshot::world::Rules;
+use fairshot_lab::{Link, Pipe};
 use fairshot_transport::{Connector, Guest, GuestEvent, LinkState, Role};
 
 use crate::netcode::Netcode;
@@ -14,7 +16,7 @@ use crate::netcode::Netcode;
 /// Payloads taken from the transport in one poll, so that a flood cannot hold up a frame.
 const MAX_PAYLOADS: usize = 512;
 
-type Loader = Box<dyn FnMut(&str) -> Result<Venue, String>>;
+type Loader = Box<dyn FnMut(&str) -> Result<(Arc<Level>, Arc<Rules>), String>>;
 
 pub(crate) struct Joined {
     pub guest: Guest<Worsened>,
@@ -27,9 +29,11 @@ pub(crate) struct Joined {
 impl Joined {
     pub fn new(connector: Box<dyn Connector>, load: Loader) -> Self {
         let link = Rc::<Cell<Link>>::default();
-        let (uplink, downlink, now) = (Pipe::new(1), Pipe::new(2), Duration::ZERO);
-        let connector = Worsened { connector, link: link.clone(), uplink, downlink, now };
-        Self { guest: Guest::new(connector, Role::Player), level: None, failure: None, link, load }
+        Self { guest: new_guest(connector, &link), level: None, failure: None, link, load }
+    }
+
+    pub fn rejoin(&mut self, connector: Box<dyn Connector>) {
+        (self.guest, self.failure) = (new_guest(connector, &self.link), None);
     }
 
     pub fn receive(&mut self, now: Duration, netcode: &Netcode) {
@@ -46,9 +50,9 @@ impl Joined {
 
     fn load(&mut self, label: &str) {
         match (self.load)(label) {
-            Ok(venue) => {
-                self.guest.load(venue.level.clone(), &venue.rules, venue.client);
-                self.level = Some(venue.level);
+            Ok((level, rules)) => {
+                self.guest.load(level.clone(), &rules, ClientSettings::default());
+                self.level = Some(level);
             }
             Err(cause) => {
                 self.failure = Some(cause);
@@ -56,6 +60,11 @@ impl Joined {
             }
         }
     }
+}
+
+fn new_guest(connector: Box<dyn Connector>, link: &Rc<Cell<Link>>) -> Guest<Worsened> {
+    let (uplink, downlink, now) = (Pipe::new(1), Pipe::new(2), Duration::ZERO);
+    Guest::new(Worsened { connector, link: link.clone(), uplink, downlink, now }, Role::Player)
 }
 
 impl Drop for Joined {

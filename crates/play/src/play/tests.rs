@@ -6,7 +6,7 @@ use fairshot::motion::Character;
 use fairshot::server::Server;
 use fairshot::weapons::HitMode;
 use fairshot::world::{Entity, Rules, Settings};
-use fairshot_lab::{Link, Scene};
+use fairshot_lab::{Link, Scene, Venue};
 use fairshot_transport::{Host, HostSettings, Identity, Stage, memory};
 
 use super::*;
@@ -129,7 +129,9 @@ fn join_with(own: MatchSettings) -> Play {
     let stage = Stage::new("chase", served.level, served.rules);
     let mut host = Host::new(stage, HostSettings::default());
     host.listen(listener);
-    let load = move |_: &str| Venue::new(&own).map_err(|error| error.to_string());
+    let load = move |_: &str| {
+        Venue::new(&own).map(|it| (it.level, it.rules)).map_err(|error| error.to_string())
+    };
     let mut play = Play::join(door.connect(Identity::new(1, "ranger")), &chase(), load);
     for now in (0..190).map(|frame| FRAME * frame) {
         while host.update(now) {}

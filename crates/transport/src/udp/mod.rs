@@ -4,11 +4,13 @@
 //! [`Token`] for one server, and hands it over by a private way such as HTTPS. The token carries
 //! who the player is, and the keys of that one connection.
 
+mod check;
 mod connector;
 mod header;
 mod listener;
 mod token;
 
+pub use check::TokenCheck;
 pub use connector::UdpConnector;
 pub use listener::{Access, UdpListener};
 pub use token::{Key, Token, TokenError};
