@@ -18,7 +18,7 @@ pub struct Showoff {
 
 impl Showoff {
     pub fn new(bot: usize) -> Self {
-        Self { is_brawler: bot % 4 == 0 || bot % 4 == 3 }
+        Self { is_brawler: matches!(bot % 4, 0 | 3) }
     }
 }
 
