@@ -288,7 +288,7 @@ fn bad_vehicles_are_refused() {
         rules.model(spec);
         rules.build().err().unwrap().to_string()
     };
-    assert!(error(|spec| spec.wheels.clear()).contains("number of wheels is 0"));
+    assert!(error(|spec| spec.wheels = spec.wheels.repeat(3)).contains("number of wheels is 18"));
     assert!(error(|spec| spec.wheels[0].mount.x = f32::NAN).contains("wheel or seat is NaN"));
     assert!(error(|spec| spec.seats[0].weapon = Some("pea".into())).contains("\"pea\""));
 }
