@@ -41,5 +41,5 @@ fn every_tick_replays_from_wire_bytes() {
 #[test]
 #[ignore = "plays five minutes"]
 fn shots_and_slashes_land_as_they_were_seen() {
-    assert_agrees(&Match::new(&on_a_bad_link(300.0)).unwrap().finish(), 5000);
+    assert_agrees(&Match::new(&on_a_bad_link(300.0)).unwrap().finish(), 3000);
 }

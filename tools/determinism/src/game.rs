@@ -5,19 +5,23 @@ use fairshot::combat::{Hit, Hitbox, Response, Wall, Zone};
 use fairshot::cover::Cover;
 use fairshot::deathmatch::Deathmatch;
 use fairshot::geometry::Layers;
-use fairshot::math::{Vec3, max};
+use fairshot::math::{Aim, Angle, Vec3, max};
 use fairshot::motion::{Character, Motor, Profile};
 use fairshot::schema::Fields;
 use fairshot::skeleton::{Animation, Rig, Skeleton};
 use fairshot::weapons::WeaponId;
 use fairshot::world::{
-    Entity, EntityId, Hooks, Kind, KindSpec, Message, PlayerId, Pose, Rules, Settings, State,
-    Transform, World,
+    Controls, Entity, EntityId, Hooks, Kind, KindSpec, Message, PlayerId, Pose, Rules, Settings,
+    State, Transform, World,
 };
 
-use crate::level::{MIRROR, THIN, at, turn};
+use crate::level::{MIRROR, THIN, at, stage, turn};
 
 const SOLDIER: &[u8] = include_bytes!("../../../examples/tactical/assets/soldier.gltf");
+
+/// For these ticks of every period, everyone presses on a heap of crates, which makes a crush.
+const SCRUM_TICKS: std::ops::Range<u32> = 900..1100;
+const SCRUM_PERIOD: u32 = 2560;
 
 /// The server's command: puts every prop back.
 #[derive(Fields)]
@@ -34,6 +38,7 @@ struct Everything {
     bodies: (Kind, [ModelId; 4]),
     vehicles: (Kind, [ModelId; 2]),
     cover: Cover,
+    soldier: Kind,
     dummy: Kind,
     skeleton: Skeleton,
     rocket: WeaponId,
@@ -47,7 +52,7 @@ pub fn rules() -> std::sync::Arc<Rules> {
     settings.profiles.push(giant);
     let rocket = settings.weapons.find("rocket").expect("it is a preset");
     let mut rules = Rules::builder(settings);
-    Deathmatch::default().install(&mut rules);
+    let soldier = Deathmatch::default().install(&mut rules);
 
     let skeleton = Skeleton::from_bytes("soldier.gltf", SOLDIER).expect("the skeleton is valid");
     let mut rig = Rig::new(skeleton.clone());
@@ -74,8 +79,29 @@ pub fn rules() -> std::sync::Arc<Rules> {
     let vehicles = (rules.kind(KindSpec::vehicle("vehicle")), specs.map(|it| rules.model(it)));
     let cover = Cover::install(&mut rules);
     rules.command::<Restock>().command::<Trick>();
-    rules.hooks(Everything { bodies, vehicles, cover, dummy, skeleton, rocket });
+    rules.hooks(Everything { bodies, vehicles, cover, soldier, dummy, skeleton, rocket });
     rules.build().expect("the rules are valid")
+}
+
+impl Everything {
+    fn gather_for_a_scrum(&self, world: &mut World<'_>) {
+        let (kind, [cuboid, ..]) = self.bodies;
+        for offset in [Vec3::new(-0.5, 0.5, 0.0), Vec3::new(0.5, 0.5, 0.0), Vec3::Y * 1.5] {
+            world.place(kind, cuboid, stage() + offset, turn(0.0));
+        }
+        let mut degrees = 0.0;
+        world.for_each(self.soldier, |world, id| {
+            degrees += 45.0;
+            world.respawn(id, stage() + turn(degrees) * Vec3::new(2.5, 0.05, 0.0), Angle::ZERO);
+        });
+    }
+}
+
+fn press_in(world: &mut World<'_>, id: EntityId) {
+    let mut controls = Controls::default();
+    controls.forward = 1.0;
+    controls.aim = Aim::along(stage() - world.pose(id).unwrap_or_default().position);
+    world.set(id, &controls);
 }
 
 impl Hooks for Everything {
@@ -108,6 +134,12 @@ impl Hooks for Everything {
                 world.set(dummy, &Transform::at(at(x, 2.2, -2.0)));
                 world.attach(dummy, vehicle);
             }
+        }
+    }
+
+    fn end_tick(&self, world: &mut World<'_>) {
+        if world.tick().0 % SCRUM_PERIOD == SCRUM_TICKS.start {
+            self.gather_for_a_scrum(world);
         }
     }
 
@@ -144,6 +176,9 @@ impl Hooks for Everything {
                 it.advance(&self.skeleton, seconds);
             });
         });
+        if SCRUM_TICKS.contains(&(world.tick().0 % SCRUM_PERIOD)) {
+            world.for_each(self.soldier, press_in);
+        }
         let first = world.of_kind(self.bodies.0).next().map(Entity::id);
         if let Some(id) = first {
             world.force(id, Vec3::new(30.0, 60.0, 0.0));

@@ -15,6 +15,11 @@ pub fn at(x: f32, y: f32, z: f32) -> Position {
     Position::new(3000.0, 0.0, -1000.0) + Vec3::new(x, y, z)
 }
 
+/// The middle of a flat floor.
+pub fn stage() -> Position {
+    at(10.0, 0.2, -14.0)
+}
+
 pub fn turn(degrees: f32) -> Quat {
     Quat::from_axis_angle(Vec3::Y, Angle::from_degrees(degrees))
 }
@@ -53,6 +58,7 @@ pub fn build() -> Level {
         }
     }
 
+    level.cuboid(stage() + Vec3::Y * -0.5, Vec3::new(4.0, 0.5, 4.0));
     let pad = Vec3::new(1.5, 1.0, 1.5);
     level.trigger(at(6.0, 0.0, 0.0), pad, Trigger::Push { velocity: Vec3::new(-3.0, 12.0, 2.0) });
     level.trigger(at(-6.0, 0.0, 0.0), pad, Trigger::Hurt { damage_per_second: 20.0 });
