@@ -121,6 +121,10 @@ impl Stream {
         for (bit, chunk) in self.unconfirmed.iter_mut().enumerate().skip(1) {
             chunk.take_if(|_| ahead >> bit & 1 == 1);
         }
+        // One that was let go before it became the first must ask too, and needs no bytes for that.
+        if let Some(first @ None) = self.unconfirmed.front_mut() {
+            *first = Some(Unconfirmed { bytes: Vec::new(), due: Duration::ZERO, tries: 0 });
+        }
     }
 
     /// The next frame to send, if one is due.
