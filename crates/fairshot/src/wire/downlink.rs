@@ -70,7 +70,7 @@ pub(crate) struct SnapshotWriter<'a> {
 
 impl<'a> SnapshotWriter<'a> {
     /// The bits that end the news, say whether any was left out, and hold the checksum.
-    const ENDING: usize = 3 + 1 + 32;
+    const ENDING: usize = 3 + 1 + u16::BITS as usize;
 
     pub fn start(bytes: &'a mut Vec<u8>, rules: &'a Rules, heading: &Heading) -> Self {
         let mut writer = Writer::start(bytes);
@@ -160,7 +160,7 @@ impl<'a> SnapshotWriter<'a> {
     pub fn finish(mut self, is_partial: bool) {
         self.writer.bits(0, 3);
         self.writer.flag(is_partial);
-        self.writer.bits(self.checksum, u32::BITS);
+        self.writer.bits(fold(self.checksum), u16::BITS);
         self.writer.finish();
     }
 }
@@ -188,6 +188,11 @@ impl Clips {
         });
         (clip.bits() > 1).then_some(clip)
     }
+}
+
+/// Sixteen bits are enough to send: a desync lasts for many snapshots.
+fn fold(checksum: u32) -> u32 {
+    (checksum ^ checksum >> u16::BITS) & u32::from(u16::MAX)
 }
 
 fn departure_checksum(tag: u32, departure: Departure) -> u32 {
@@ -221,12 +226,13 @@ impl Snapshot {
     ) -> Decoded<()> {
         let mut reader = Reader::start(bytes)?;
         ensure(bytes.len() <= MAX_PAYLOAD)?;
-        self.heading = Heading::read(&mut reader, carried.rules())?;
+        self.heading =
+            Heading::read(&mut reader, carried.rules(), earlier.newest().map(State::tick))?;
         carried.tick = self.heading.tick;
         self.read_events(&mut reader, tracks, carried.rules())?;
         self.read_news(&mut reader, tracks, carried)?;
         self.is_partial = reader.flag()?;
-        let expected = reader.bits(u32::BITS)?;
+        let expected = reader.bits(u16::BITS)?;
         reader.finish()?;
 
         derive_flights(carried, earlier.before(carried.tick()));
@@ -237,7 +243,7 @@ impl Snapshot {
             })
         });
         // A hostile server would get the checksum right, and a fuzzer cannot.
-        if checksum == expected || cfg!(fuzzing) { Ok(()) } else { Err(PacketError::Desync) }
+        if fold(checksum) == expected || cfg!(fuzzing) { Ok(()) } else { Err(PacketError::Desync) }
     }
 
     /// The news, with the rows that were decoded with it.
@@ -330,7 +336,9 @@ impl Snapshot {
 
 impl Heading {
     fn write(&self, writer: &mut Writer<'_>) {
-        writer.bits(self.tick.0, u32::BITS);
+        // A receiver who holds a recent snapshot can work out the high bits.
+        let is_short = writer.flag(self.newest_base < BASE_REACH);
+        writer.bits(self.tick.0, if is_short { u16::BITS } else { u32::BITS });
         writer.bits(PlayerId::to_word(self.receiver) as u32, u8::BITS);
         writer.small(self.newest_base - 1);
         writer.small(width(self.tags));
@@ -347,10 +355,16 @@ impl Heading {
         writer.bits(self.event_floor.into(), u16::BITS);
     }
 
-    fn read(reader: &mut Reader<'_>, rules: &Rules) -> Decoded<Self> {
+    fn read(reader: &mut Reader<'_>, rules: &Rules, newest: Option<Tick>) -> Decoded<Self> {
+        let tick = if reader.flag()? {
+            let (low, newest) = (reader.bits(u16::BITS)?, newest.ok_or(PacketError::MissingBase)?);
+            newest + i32::from(low.wrapping_sub(newest.0) as i16)
+        } else {
+            Tick(reader.bits(u32::BITS)?)
+        };
         let limit = tag_limit(rules) as u32;
         Ok(Self {
-            tick: Tick(reader.bits(u32::BITS)?),
+            tick,
             receiver: PlayerId::from_word(reader.bits(u8::BITS)? as i32),
             newest_base: reader.count(BASE_REACH as usize - 1)? as u32 + 1,
             tags: ((1 << reader.count(width(limit) as usize)?) - 1).min(limit),
