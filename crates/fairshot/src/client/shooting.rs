@@ -16,7 +16,7 @@ impl Client {
     /// every frame that the trigger is down; for a bow, on the frame that it is let go.
     ///
     /// It gives the tick that names the shot in later events, or `None` if the weapon is not
-    /// ready. A hit on what is drawn is a [`Notice::Sighted`] at once.
+    /// ready. A hit on what is drawn is a [`Sighted`](super::Notice::Sighted) at once.
     pub fn fire(&mut self, aim: Aim) -> Option<Tick> {
         let (shooter, mut shot) = self.aim_shot(aim)?;
         let (rules, level) = (self.rules.clone(), self.level.clone());
