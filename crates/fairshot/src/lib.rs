@@ -4,6 +4,9 @@
 //! a [`Server`](server::Server) and to each [`Client`](client::Client). Neither has a socket, a
 //! clock or a thread: they take bytes and the time, and hand back bytes, events and a view to
 //! draw. [`deathmatch`] is a small game to start from.
+//!
+//! A game that keeps its own netcode can use [`HitboxHistory`](combat::HitboxHistory), levels and
+//! [ballistics](weapons) alone. The package's `examples` folder shows both ways.
 
 // Lets the derive macro name this crate from within it.
 extern crate self as fairshot;

@@ -105,6 +105,22 @@ impl Hitbox {
         Self { centre: self.centre + offset, ..self }
     }
 
+    /// The hitbox that is `share` of the way to `later`. One of another shape only moves and turns.
+    pub(super) fn towards(self, later: &Self, share: f32) -> Self {
+        let mix = |from: Vec3, to: Vec3| from + (to - from) * share;
+        let solid = match (self.solid, later.solid) {
+            (Solid::Cuboid(from), Solid::Cuboid(to)) => Solid::Cuboid(mix(from, to)),
+            (Solid::Capsule(from), Solid::Capsule(to)) => Solid::Capsule(Capsule::new(
+                from.radius + (to.radius - from.radius) * share,
+                mix(from.half_axis, to.half_axis),
+            )),
+            _ => self.solid,
+        };
+        let turn = (later.rotation * self.rotation.inverse()).to_turn();
+        let rotation = Quat::from_turn(turn * share) * self.rotation;
+        Self { solid, centre: mix(self.centre, later.centre), rotation, ..self }
+    }
+
     /// Its centre.
     pub fn centre(&self) -> Vec3 {
         self.centre
