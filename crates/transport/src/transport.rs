@@ -61,7 +61,7 @@ pub enum Arrival {
 /// It authenticates each peer, and keeps payloads whole, private and unforged. It may lose, repeat
 /// and reorder them. It needs no timeout, since the [`Host`](crate::Host) closes a silent peer.
 /// No call may block.
-pub trait Listener: Send {
+pub trait Listener: Send + Sync {
     /// The next thing that has come, after a bounded amount of work. A payload replaces what is in
     /// `payload`. This is called until it gives `None`, at least once a tick.
     fn poll(&mut self, now: Duration, payload: &mut Vec<u8>) -> Option<Arrival>;

@@ -1,6 +1,7 @@
 //! How wrong a client has an entity that it reckons from an earlier row.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::census::Census;
 use crate::bodies::Collider;
@@ -26,9 +27,15 @@ const STEERING: f32 = 0.1;
 const STEPS: f32 = 10_000.0;
 
 /// One entity's drifts at one snapshot, for the gaps that are mostly asked for. 0 is not yet
-/// measured, and 1 is no drift.
-#[derive(Clone, Default)]
-pub(super) struct Drifts([Cell<u16>; 16]);
+/// measured, and 1 is no drift. They are atomic only so that a server is `Sync`, as engines require.
+#[derive(Default)]
+pub(super) struct Drifts([AtomicU16; 16]);
+
+impl Clone for Drifts {
+    fn clone(&self) -> Self {
+        Self(self.0.each_ref().map(|steps| steps.load(Relaxed).into()))
+    }
+}
 
 impl Census {
     /// An entity's drift in metres, at the snapshot of `age` ago, for a client that was last sent
@@ -37,14 +44,15 @@ impl Census {
     pub fn drift(&self, tag: u32, age: u32, gap: u32) -> f32 {
         let Some(index) = (gap as usize).checked_sub(1) else { return 0.0 };
         let known = self.frames[age as usize].drifts[tag as usize].0.get(index);
-        let steps = known.map(Cell::get).filter(|steps| *steps > 0).unwrap_or_else(|| {
-            let (then, now) = (self.entity(tag, age + gap), self.entity(tag, age));
-            let radius = self.members[tag as usize].place.map_or(0.0, |place| place.radius);
-            let drift = measure(then, now, self.tick_of(age) - self.tick_of(age + gap), radius);
-            let steps = (drift.unwrap_or(LEAP) * STEPS + 1.0) as u16;
-            known.inspect(|known| known.set(steps));
-            steps
-        });
+        let steps =
+            known.map(|it| it.load(Relaxed)).filter(|steps| *steps > 0).unwrap_or_else(|| {
+                let (then, now) = (self.entity(tag, age + gap), self.entity(tag, age));
+                let radius = self.members[tag as usize].place.map_or(0.0, |place| place.radius);
+                let drift = measure(then, now, self.tick_of(age) - self.tick_of(age + gap), radius);
+                let steps = (drift.unwrap_or(LEAP) * STEPS + 1.0) as u16;
+                known.inspect(|known| known.store(steps, Relaxed));
+                steps
+            });
         f32::from(steps - 1) / STEPS
     }
 }
