@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Data, DeriveInput, Error, Expr, ExprRange, Field, Ident, RangeLimits};
+use syn::{Data, DeriveInput, Error, Expr, ExprRange, Field, Ident, RangeLimits, Visibility};
 
 /// Describes a struct's fields to Fairshot. The `Fields` trait lists the attributes.
 #[proc_macro_derive(Fields, attributes(field))]
@@ -67,7 +67,7 @@ fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
             return Err(Error::new_spanned(field, "every field needs a name"));
         };
         let described = quote!(const { <Self as ::fairshot::schema::Fields>::FIELDS[#index] });
-        descriptions.push(describe(field, member)?);
+        descriptions.push(describe(field, member, is_public(&input.vis) && is_public(&field.vis))?);
         reads.push(quote!(#member: <#ty as #value>::read(&words[#offset..], #described)));
         writes.push(quote!(#value::write(self.#member, &mut words[#offset..], #described)));
         offset = quote!(#offset + <#ty as #value>::FIELD.words());
@@ -93,7 +93,7 @@ fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
 }
 
 /// Turns `#[field(...)]` into a chain of `Field` builder calls.
-fn describe(field: &Field, member: &Ident) -> syn::Result<TokenStream> {
+fn describe(field: &Field, member: &Ident, public: bool) -> syn::Result<TokenStream> {
     let (mut step, mut range, mut flags) = (quote!(), quote!(), quote!());
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("field")) {
         attribute.parse_nested_meta(|meta| {
@@ -123,6 +123,11 @@ fn describe(field: &Field, member: &Ident) -> syn::Result<TokenStream> {
         })?;
     }
     let ty = &field.ty;
+    let plain = quote!(::fairshot::schema::Field::of::<#ty>().member(stringify!(#member), #public));
     // The range is counted in steps, so the step comes first.
-    Ok(quote!(::fairshot::schema::Field::of::<#ty>(stringify!(#member)) #step #range #flags))
+    Ok(quote!(#plain #step #range #flags))
+}
+
+fn is_public(visibility: &Visibility) -> bool {
+    matches!(visibility, Visibility::Public(_))
 }

@@ -20,6 +20,7 @@ pub mod geometry;
 pub mod level;
 pub mod math;
 pub mod motion;
+pub mod named;
 #[cfg(feature = "replay")]
 pub mod replay;
 pub mod schema;

@@ -59,7 +59,7 @@ use crate::combat::Space;
 use crate::level::Level;
 use crate::math::Aim;
 use crate::schema::Fields;
-use crate::world::{Action, Controls, Message, Moment, PlayerId, Rules, Shot, State, Tick};
+use crate::world::{Action, Controls, Message, Moment, PlayerId, Rules, State, Tick};
 
 /// One player's view of a match.
 pub struct Client {
@@ -131,7 +131,7 @@ impl Client {
     /// False if `T` was not [registered](crate::world::RulesBuilder::command), the client is not
     /// playing yet, or 64 commands are unanswered.
     pub fn send<T: Fields>(&mut self, command: &T) -> bool {
-        self.queue_command(command, None).is_some()
+        self.send_command(command, None).is_some()
     }
 
     /// Sends a command with what the player sees on this frame, for [`World::seen`] in the hook.
@@ -142,17 +142,26 @@ impl Client {
     ///
     /// [`World::seen`]: crate::world::World::seen
     pub fn send_aimed<T: Fields>(&mut self, command: &T, aim: Aim) -> Option<Tick> {
+        self.send_command(command, Some(aim))
+    }
+
+    fn send_command<T: Fields>(&mut self, command: &T, aim: Option<Aim>) -> Option<Tick> {
+        let tick = self.send_message(Message::new(&self.rules.commands, command)?, aim)?;
+        self.report_clamping(command);
+        Some(tick)
+    }
+
+    pub(crate) fn send_message(&mut self, message: Message, aim: Option<Aim>) -> Option<Tick> {
+        let Some(aim) = aim else { return self.outbox.queue(Action::Game(message, None)) };
         let (_, sight) = self.sight(aim)?;
-        let tick = self.queue_command(command, Some(sight))?;
+        let tick = self.outbox.queue(Action::Game(message, Some(sight)))?;
         self.predict_along(&sight);
         self.outbox.shot_aim = Some(aim);
         Some(tick)
     }
 
-    fn queue_command<T: Fields>(&mut self, command: &T, sight: Option<Shot>) -> Option<Tick> {
-        let message = Message::new(&self.rules.commands, command)?;
-        self.report_clamping(command);
-        self.outbox.queue(Action::Game(message, sight))
+    pub(crate) fn change_input(&mut self, change: impl FnOnce(&mut [i32])) {
+        self.outbox.change_input(&self.rules, |input| change(&mut input.words));
     }
 
     fn report_clamping<T: Fields>(&mut self, value: &T) {

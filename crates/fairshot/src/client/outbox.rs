@@ -50,10 +50,14 @@ impl Outbox {
     }
 
     pub fn set_input<T: Fields>(&mut self, rules: &Rules, input: &T) -> bool {
-        let known = self.held.set(&rules.input, input);
+        self.change_input(rules, |held| held.set(&rules.input, input))
+    }
+
+    pub fn change_input<T>(&mut self, rules: &Rules, change: impl FnOnce(&mut Input) -> T) -> T {
+        let result = change(&mut self.held);
         let pressed = std::mem::replace(&mut self.next, self.held);
         self.next.keep_presses(&pressed, &rules.input);
-        known
+        result
     }
 
     /// Makes the inputs up to `tick`. Ticks that a hitch has skipped are too late, and get none.

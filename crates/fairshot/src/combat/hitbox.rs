@@ -167,7 +167,7 @@ impl Hitbox {
     }
 
     /// How far it sticks out from its centre.
-    pub(crate) fn reach(&self) -> f32 {
+    pub fn reach(&self) -> f32 {
         match self.solid {
             Solid::Cuboid(half) => half.length(),
             Solid::Capsule(capsule) => capsule.half_axis.length() + capsule.radius,
@@ -210,7 +210,8 @@ impl Hitbox {
 pub struct Hitboxes(ArrayVec<Hitbox, { Self::MAX }>);
 
 impl Hitboxes {
-    pub(crate) const MAX: usize = 32;
+    /// The most that one entity may have.
+    pub const MAX: usize = 32;
 
     /// Adds a hitbox. False if there are 32 already.
     #[inline]

@@ -15,9 +15,18 @@ impl Position {
     /// Grid steps in a metre.
     pub(crate) const STEPS_PER_METRE: f32 = 4096.0;
 
+    /// How far a position may be from the origin on each axis, in metres. Any two are then less
+    /// than the grid's width apart.
+    pub const REACH: f64 = 131_072.0;
+
     /// The grid point nearest to these coordinates, in metres.
     pub fn new(x: f64, y: f64, z: f64) -> Self {
         Self([x, y, z].map(|metres| (metres * f64::from(Self::STEPS_PER_METRE)).round() as i32))
+    }
+
+    /// As [`new`](Self::new), or `None` if a coordinate is NaN or past [`REACH`](Self::REACH).
+    pub fn checked(metres: [f64; 3]) -> Option<Self> {
+        metres.iter().all(|it| it.abs() <= Self::REACH).then(|| metres.into())
     }
 
     #[inline]

@@ -33,16 +33,18 @@ pub(crate) enum Meaning {
 /// The description of one field. [`Fields`](super::Fields) explains the options.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
-    pub(super) name: &'static str,
-    pub(super) meaning: Meaning,
+    pub(crate) name: &'static str,
+    pub(crate) meaning: Meaning,
     /// Suffixes that name the words of a compound value. Words without one are numbered.
-    pub(super) lanes: &'static [&'static str],
-    pub(super) words: usize,
-    pub(super) low: i32,
-    pub(super) high: i32,
-    pub(super) step: f32,
-    pub(super) interpolated: bool,
-    pub(super) audience: Audience,
+    pub(crate) lanes: &'static [&'static str],
+    pub(crate) words: usize,
+    pub(crate) low: i32,
+    pub(crate) high: i32,
+    pub(crate) step: f32,
+    pub(crate) interpolated: bool,
+    pub(crate) audience: Audience,
+    /// Whether it may be reached by name.
+    pub(crate) public: bool,
 }
 
 impl Field {
@@ -50,8 +52,8 @@ impl Field {
     const DEFAULT_STEP: f32 = 1.0 / 1024.0;
 
     /// A field of type `T`, with that type's defaults.
-    pub const fn of<T: Value>(name: &'static str) -> Self {
-        Self { name, ..T::FIELD }
+    pub const fn of<T: Value>() -> Self {
+        T::FIELD
     }
 
     /// Sets the grid of an `f32` or `Vec3`. Call it before [`range`](Self::range).
@@ -91,6 +93,11 @@ impl Field {
     }
 
     #[doc(hidden)]
+    pub const fn member(self, name: &'static str, public: bool) -> Self {
+        Self { name, public, ..self }
+    }
+
+    #[doc(hidden)]
     #[inline]
     pub const fn words(self) -> usize {
         self.words
@@ -112,6 +119,7 @@ impl Field {
             step: if matches!(meaning, Meaning::Real) { Self::DEFAULT_STEP } else { 1.0 },
             interpolated: false,
             audience: Audience::All,
+            public: true,
         }
     }
 
@@ -129,6 +137,15 @@ impl Field {
 
     pub(crate) const fn repeated(self, times: usize) -> Self {
         Self { lanes: &[], words: self.words * times, ..self }
+    }
+
+    /// Whether it is one number, vector, aim or rotation, and not an array or something stranger.
+    pub(crate) fn is_simple(self) -> bool {
+        let is_compound = matches!(
+            (self.meaning, self.lanes.len()),
+            (Meaning::Real | Meaning::Place, 3) | (Meaning::Angle, 2) | (Meaning::Rotation, 4)
+        );
+        is_compound || (self.words == 1 && self.meaning != Meaning::Derived)
     }
 
     /// Stores one word, clamped. False if it did not fit.

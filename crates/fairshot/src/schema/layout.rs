@@ -57,11 +57,21 @@ impl Slot {
     }
 }
 
-/// The words of one kind of entity, event or input: a run of structs, end to end.
+/// A field that can be reached by name.
 #[derive(Clone, Debug)]
+pub(crate) struct Member {
+    /// Such as `Transform.position`.
+    pub name: String,
+    pub start: usize,
+    pub field: Field,
+}
+
+/// The words of one kind of entity, event or input: a run of structs, end to end.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     pub name: String,
     pub slots: Vec<Slot>,
+    pub members: Vec<Member>,
     parts: Vec<(TypeId, Range<usize>)>,
     /// The first word of each interpolated rotation.
     rotations: Vec<usize>,
@@ -75,8 +85,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn new(name: &str) -> Self {
-        let (slots, parts, rotations, lively, steady, public_entities) = Default::default();
-        Self { name: name.to_owned(), slots, parts, rotations, lively, steady, public_entities }
+        Self { name: name.to_owned(), ..Self::default() }
     }
 
     pub fn of<T: Fields>() -> Self {
@@ -86,15 +95,26 @@ impl Layout {
     }
 
     pub fn add<T: Fields>(&mut self) {
-        let start = self.slots.len();
-        for field in T::FIELDS {
-            self.add_field(T::NAME, field);
-        }
-        self.parts.push((TypeId::of::<T>(), start..self.slots.len()));
+        self.add_part(TypeId::of::<T>(), T::NAME, T::FIELDS.iter().map(|it| (it.name, it)));
     }
 
-    fn add_field(&mut self, part: &str, field: &Field) {
-        let &Field { name, meaning, low, high, audience, interpolated, step, .. } = field;
+    pub fn add_part<'a>(
+        &mut self,
+        id: TypeId,
+        part: &str,
+        fields: impl Iterator<Item = (&'a str, &'a Field)>,
+    ) {
+        let start = self.slots.len();
+        fields.for_each(|(name, field)| self.add_field(format!("{part}.{name}"), field));
+        self.parts.push((id, start..self.slots.len()));
+    }
+
+    fn add_field(&mut self, name: String, field: &Field) {
+        let &Field { meaning, low, high, audience, interpolated, step, .. } = field;
+        if field.public && field.is_simple() {
+            let (name, start) = (name.clone(), self.slots.len());
+            self.members.push(Member { name, start, field: *field });
+        }
         let words = self.slots.len()..self.slots.len() + field.words;
         if meaning == Meaning::Entity && audience == Audience::All {
             self.public_entities.extend(words.clone());
@@ -109,9 +129,9 @@ impl Layout {
                 self.rotations.push(self.slots.len());
             }
             let name = match field.lanes.get(word) {
-                Some(lane) => format!("{part}.{name}.{lane}"),
-                None if field.words > 1 => format!("{part}.{name}[{word}]"),
-                None => format!("{part}.{name}"),
+                Some(lane) => format!("{name}.{lane}"),
+                None if field.words > 1 => format!("{name}[{word}]"),
+                None => name.clone(),
             };
             self.slots.push(Slot { name, meaning, low, high, audience, interpolated, step });
         }

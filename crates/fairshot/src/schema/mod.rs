@@ -11,7 +11,7 @@ pub use fairshot_derive::{Fields, Value};
 pub(crate) use field::Meaning;
 pub use field::{Audience, Field};
 pub use layout::SchemaError;
-pub(crate) use layout::{Layout, Slot};
+pub(crate) use layout::{Layout, Member, Slot};
 pub use value::Value;
 pub(crate) use value::word_value;
 

@@ -214,6 +214,10 @@ impl Server {
         self.simulation.level()
     }
 
+    pub(crate) fn next_record(&mut self) -> &mut Record {
+        &mut self.record
+    }
+
     pub(crate) fn last_record(&self) -> &Record {
         &self.last_record
     }

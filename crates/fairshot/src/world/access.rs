@@ -235,16 +235,20 @@ impl<'a> World<'a> {
     /// # Panics
     /// If `T` was not registered with [`RulesBuilder::event`](super::RulesBuilder::event).
     pub fn emit<T: Fields>(&mut self, source: EntityId, event: &T) {
-        let twins = self.events.iter().filter(|earlier| {
-            earlier.source == source
-                && earlier.cause_tick == self.cause_tick
-                && earlier.get::<T>().is_some()
-        });
-        let ordinal = twins.count() as u16;
-        self.emit_as(source, self.in_command.then_some(self.cause_tick), ordinal, event);
+        self.emit_message(source, self.event_message(event));
         if !Message::fits(event) {
             self.overflow(source, OverflowCause::Range);
         }
+    }
+
+    pub(crate) fn emit_message(&mut self, source: EntityId, message: Message) {
+        let twins = self.events.iter().filter(|earlier| {
+            earlier.source == source
+                && earlier.cause_tick == self.cause_tick
+                && earlier.message.index == message.index
+        });
+        let ordinal = twins.count() as u16;
+        self.push_event(source, self.in_command.then_some(self.cause_tick), ordinal, message);
     }
 
     pub(crate) fn overflow(&mut self, source: EntityId, cause: OverflowCause) {
@@ -258,9 +262,21 @@ impl<'a> World<'a> {
         ordinal: u16,
         event: &T,
     ) {
-        let Some(message) = Message::new(&self.rules.events, event) else {
-            panic!("{} was emitted, but is not registered as an event", T::NAME);
-        };
+        self.push_event(source, command, ordinal, self.event_message(event));
+    }
+
+    fn event_message<T: Fields>(&self, event: &T) -> Message {
+        Message::new(&self.rules.events, event)
+            .unwrap_or_else(|| panic!("{} was emitted, but is not registered as an event", T::NAME))
+    }
+
+    fn push_event(
+        &mut self,
+        source: EntityId,
+        command: Option<Tick>,
+        ordinal: u16,
+        message: Message,
+    ) {
         let owner = self.entity(source).and_then(|entity| entity.owner());
         let (tick, cause_tick, commanded) =
             (self.tick, command.unwrap_or(self.tick), command.is_some());

@@ -136,7 +136,7 @@ impl Rules {
 }
 
 /// Collects a game's kinds, input, events, commands and hooks.
-pub struct RulesBuilder(Rules);
+pub struct RulesBuilder(pub(crate) Rules);
 
 impl RulesBuilder {
     /// The settings that the rules will have.
