@@ -44,7 +44,9 @@ pub(crate) use assembly::{Instance, Parts, Placement};
 pub(crate) use bytes::{Read, Sink, Source};
 pub(crate) use heightfield::{Ground, HOLE, Heightfield};
 pub(crate) use hitbox::{sweep_box, sweep_capsule};
-pub(crate) use hull::{Hull, HullError};
+pub(crate) use hull::Hull;
+#[cfg(any(feature = "map", test))]
+pub(crate) use hull::HullError;
 pub(crate) use nearby::Nearby;
 pub(crate) use piece::{Clearance, Piece};
 pub(crate) use primitive::{Primitive, PrimitiveRef};

@@ -48,6 +48,7 @@ impl PlanePair {
         Plane { normal, distance: distance.as_array()[lane] }
     }
 
+    #[cfg(any(feature = "map", test))]
     pub fn move_origin_to(&mut self, origin: Vec3d) {
         self.distance = -self.height(origin);
     }

@@ -20,6 +20,7 @@ pub(super) const NOISE: f64 = 1e-9;
 
 /// A brush's corner this close to a plane lies on it. Without it, planes that meet in a point would
 /// leave specks of faces.
+#[cfg(any(feature = "map", test))]
 pub(super) const ON_PLANE: f64 = 1e-6;
 
 /// The same for a cloud of `f32` points, as a share of its largest coordinate: eight roundings.

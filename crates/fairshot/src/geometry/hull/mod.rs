@@ -1,16 +1,18 @@
 //! Convex polyhedra, and how they are made from planes or points.
 
 mod baked;
+#[cfg(any(feature = "map", test))]
+mod brush;
 mod carve;
 mod wrap;
 
 use super::convex::{Convex, Hit, Path, Placed};
 use super::planes::{Plane, PlanePair};
 use super::polyhedron::{Edge, Polyhedron};
-use super::tolerance::{ON_PLANE, ON_PLANE_SHARE};
+use super::tolerance::ON_PLANE_SHARE;
 use super::vec3d::Vec3d;
 use super::{Capsule, Contact, Overlap, Sweep, cuboid};
-use crate::math::{Position, Vec3};
+use crate::math::Vec3;
 use carve::Block;
 
 /// The most points or planes that make a hull. Making one takes time by the square of their number.
@@ -78,30 +80,6 @@ impl Hull {
         let reach = reach.ok_or(HullError::Empty)?;
         let tolerance = reach * ON_PLANE_SHARE;
         Block::carve(&wrap::planes_around(&points, reach, tolerance)?, tolerance)?.into_hull()
-    }
-
-    /// What lies behind every plane, each an outward normal and a distance from the world's centre
-    /// along it. The hull is about the returned position. Planes that cut nothing off are dropped.
-    pub(crate) fn from_planes(planes: &[([f64; 3], f64)]) -> Result<(Position, Self), HullError> {
-        if planes.len() > MOST_PARTS {
-            return Err(HullError::TooComplex(planes.len()));
-        }
-        let unit = |&(normal, distance): &([f64; 3], f64)| {
-            let normal = Vec3d::from(normal);
-            let plane =
-                Plane { normal: normal.normalized()?, distance: distance / normal.length() };
-            plane.distance.is_finite().then_some(plane)
-        };
-        let planes: Option<Vec<Plane>> = planes.iter().map(unit).collect();
-        let mut hull = Block::carve(&planes.ok_or(HullError::NotFinite)?, ON_PLANE)?.into_hull()?;
-
-        let [low, high] = hull.bounds();
-        let anchor = Position::from(((low + high) * 0.5).to_array());
-        for vertex in &mut hull.vertices {
-            *vertex = *vertex - anchor.into();
-        }
-        hull.planes.iter_mut().for_each(|pair| pair.move_origin_to(anchor.into()));
-        Ok((anchor, hull))
     }
 
     pub(crate) fn vertex(&self, index: u16) -> Vec3 {
