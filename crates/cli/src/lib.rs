@@ -6,6 +6,9 @@
 //!     fairshot_cli::run(MyGame)
 //! }
 //! ```
+//!
+//! The default feature `play` adds the window, which a server does without. The feature `web` adds
+//! `serve --web`, and needs a C compiler.
 
 mod contest;
 mod online;

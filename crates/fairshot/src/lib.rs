@@ -7,6 +7,14 @@
 //!
 //! A game that keeps its own netcode can use [`HitboxHistory`](combat::HitboxHistory), levels and
 //! [ballistics](weapons) alone. The package's `examples` folder shows both ways.
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `gltf` | levels and skeletons from glTF and GLB files | yes |
+//! | `map` | levels from Quake `.map` files | yes |
+//! | `png` | terrain from PNG files | yes |
+//! | `replay` | recording matches and playing them back | yes |
+//! | `forgery` | shots with lies in them, to test a server | no |
 
 // Lets the derive macro name this crate from within it.
 extern crate self as fairshot;

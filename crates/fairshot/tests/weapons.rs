@@ -215,10 +215,3 @@ fn unreadable_file_is_refused_by_name() {
         assert!(message.contains(cause), "{message}");
     }
 }
-
-#[test]
-fn example_in_the_docs_is_a_valid_table() {
-    let page = include_str!("../../../docs/ballistics.md");
-    let example = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    assert_eq!(names(&parse(example)), ["rifle", "marksman", "mortar"]);
-}

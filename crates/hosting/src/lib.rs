@@ -15,6 +15,8 @@
 //! ```
 //!
 //! It logs through `tracing`, so install a subscriber.
+//!
+//! The feature `web` serves a page and lets browsers in by WebTransport. It needs a C compiler.
 
 mod agones;
 mod error;

@@ -3,6 +3,8 @@
 //! A [`Host`] runs a match for whoever its [`Listener`]s let in. A [`Guest`] plays in one through a
 //! [`Connector`]. Like the library under them, they take the time and own no thread.
 //!
+//! The default feature `udp` adds encrypted UDP. Without it the crate builds for the browser.
+//!
 //! ```
 //! # use std::{sync::Arc, time::Duration};
 //! # use fairshot::{client::ClientSettings, level::Level, world::{Controls, Rules, Settings}};

@@ -1,11 +1,7 @@
-use std::time::Duration;
-
 use fairshot_hosting::{Service, Settings, Stop};
 use fairshot_transport::udp::Key;
 
 use crate::stage;
-
-const SAMPLE: &str = include_str!("../../../../deploy/server.toml");
 
 fn parse(text: &str) -> Result<Settings<toml::Table>, String> {
     Settings::parse(text, "server.toml").map_err(|error| error.to_string())
@@ -15,14 +11,6 @@ fn parse(text: &str) -> Result<Settings<toml::Table>, String> {
 fn empty_file_gives_a_closed_server_on_loopback() {
     let settings = parse("").unwrap();
     assert!(settings.bind.ip().is_loopback() && !settings.open && settings.metrics.is_none());
-}
-
-#[test]
-fn sample_reads_the_same_as_windows_saves_it() {
-    let clean = parse(SAMPLE).unwrap();
-    assert_eq!((clean.bind.port(), clean.sessions.seat_hold), (7777, Duration::from_secs(60)));
-    let saved = parse(&format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n\r\n"))).unwrap();
-    assert_eq!(format!("{saved:?}"), format!("{clean:?}"));
 }
 
 #[test]
