@@ -23,7 +23,7 @@ def read(page):
     script, expected = [], []
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page, re.DOTALL | re.MULTILINE):
         if language == "sh":
-            script.append(block)
+            script.append(re.sub(r"&$", "& background+=($!)", block, flags=re.MULTILINE))
         elif language == "text":
             expected += block.splitlines()
         elif language == "rust" and (name := re.match(r"// (\S+\.rs)\n", block)):
@@ -33,7 +33,7 @@ def read(page):
     if not expected:
         sys.exit("error: the page shows no output to check")
     # What was left in the background must end well too.
-    return "\n".join([*script, 'for job in $(jobs -p); do wait "$job"; done']), expected
+    return "\n".join([*script, 'for job in "${background[@]}"; do wait "$job"; done']), expected
 
 
 def run(script):
