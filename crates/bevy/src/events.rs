@@ -9,7 +9,7 @@ use crate::{GuestSession, Mirror};
 
 /// A message with something that a session reported: a guest's
 /// [`GuestEvent`](fairshot_transport::GuestEvent) or [`Notice`], or a host's
-/// [`HostEvent`](fairshot_transport::HostEvent) or [`Event`].
+/// [`HostEvent`](fairshot_transport::HostEvent) or [`Event`](struct@Event).
 #[derive(Message, Clone, Debug)]
 pub struct Received<T: Send + Sync + 'static>(pub T);
 
