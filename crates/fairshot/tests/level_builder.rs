@@ -75,6 +75,7 @@ fn build_names_the_first_bad_item() {
             error(floor().cuboid(Position::ORIGIN, Vec3::splat(f32::NAN))),
             "item 2, a cuboid: its half extents",
         ),
+        (error(floor().label("Yard/Ramp").hull(&flat)), "Yard/Ramp, a hull: it is flat"),
         (error(floor().cuboid(at(16_384.0, 0.0, 0.0), Vec3::splat(1.0))), "within 16384 m"),
         (
             error(floor().trigger(Position::ORIGIN, Vec3::splat(1.0), burn)),

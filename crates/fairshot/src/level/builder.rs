@@ -11,6 +11,7 @@ pub struct LevelBuilder {
     draft: Draft,
     surface: Surface,
     items: usize,
+    label: Option<String>,
     is_in_prefab: bool,
     first_error: Option<LevelError>,
 }
@@ -21,8 +22,21 @@ pub struct Prefab(u32);
 
 impl LevelBuilder {
     pub(super) fn new() -> Self {
-        let surface = Surface::default();
-        Self { draft: Draft::default(), surface, items: 0, is_in_prefab: false, first_error: None }
+        Self {
+            draft: Draft::default(),
+            surface: Surface::default(),
+            items: 0,
+            label: None,
+            is_in_prefab: false,
+            first_error: None,
+        }
+    }
+
+    /// Sets what errors call the items that follow, in place of their numbers: the name of a node
+    /// in an editor, say.
+    pub fn label(&mut self, label: &str) -> &mut Self {
+        self.label = Some(label.to_owned());
+        self
     }
 
     /// Sets the surface of the solids that follow. At first they stop everything.
@@ -168,7 +182,10 @@ impl LevelBuilder {
     ) -> &mut Self {
         if self.first_error.is_none() {
             self.items += 1;
-            let place = Place::Item(format!("item {}, a {kind}", self.items));
+            let place = Place::Item(match &self.label {
+                Some(label) => format!("{label}, a {kind}"),
+                None => format!("item {}, a {kind}", self.items),
+            });
             self.first_error = add(&mut self.draft, &place).err().map(|cause| place.error(cause));
         }
         self
