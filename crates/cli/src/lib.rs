@@ -30,7 +30,8 @@ struct GameCli {
     contest: contest::Args,
 }
 
-/// The subcommands that every game has, to flatten into a `clap` command line of your own.
+/// The subcommands that every game has. It is public only for the `fairshot` program's sake.
+#[doc(hidden)]
 #[derive(Subcommand)]
 #[non_exhaustive]
 pub enum GameCommand {
@@ -75,6 +76,7 @@ pub fn run(game: impl Game) -> ExitCode {
 }
 
 /// Prints a command's error, if it had one, and gives the status to exit with.
+#[doc(hidden)]
 pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

@@ -111,21 +111,13 @@ impl Page {
 /// What `fairshot.status()` gives in the page.
 pub fn report() -> Value {
     let report = with_page(|page| {
-        let (status, checks) = (page.play.status(), page.play.checks());
-        json!({
-            "joined": page.is_joined,
-            "frames": page.frames,
-            "eye": status.eye.map(|eye| eye.metres()),
-            "yaw": status.aim.yaw.radians().to_degrees(),
-            "pitch": status.aim.pitch.radians().to_degrees(),
-            "seen": status.hits.seen,
-            "confirmed": status.hits.confirmed,
-            "denied": status.hits.denied,
-            "exact": checks.exact,
-            "replayed": checks.replayed,
-            "unexplained": checks.unexplained,
-            "failure": status.failure,
-        })
+        let (mut report, checks) = (page.play.status().json(), page.play.checks());
+        report["joined"] = page.is_joined.into();
+        report["frames"] = page.frames.into();
+        report["exact"] = checks.exact.into();
+        report["replayed"] = checks.replayed.into();
+        report["unexplained"] = checks.unexplained.into();
+        report
     });
     report.unwrap_or_else(|| json!({}))
 }

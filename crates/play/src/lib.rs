@@ -3,22 +3,9 @@
 //! A [`Play`] is the match: it hosts its own bots or joins a server, and needs no window, clock,
 //! thread or file. A [`Screen`] reads the keys and the mouse, steps a `Play` and draws it.
 //!
-//! ```no_run
-//! use fairshot_lab::{Link, MatchSettings, Scene};
-//! use fairshot_play::{BotFire, Play, Screen, macroquad::window::next_frame, open_window};
-//!
-//! let mut settings = MatchSettings::new(Scene::load("playground")?);
-//! settings.link = Link::with_rtt_ms(200.0);
-//! let mut play = Play::host(settings, BotFire::Sometimes)?;
-//! open_window([1280, 720], async move {
-//!     let (mut screen, clock) = (Screen::new()?, std::time::Instant::now());
-//!     while screen.frame(&mut play, clock.elapsed()) {
-//!         next_frame().await;
-//!     }
-//!     Ok(())
-//! })?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! This crate is the inside of `fairshot play` and of the page. Any release may change it.
+
+#![doc(hidden)]
 
 mod checks;
 mod connection;
@@ -29,7 +16,7 @@ mod meter;
 mod netcode;
 mod overlays;
 mod play;
-pub mod render;
+mod render;
 mod review;
 mod screen;
 mod tally;

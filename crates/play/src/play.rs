@@ -61,6 +61,21 @@ pub struct Status {
     pub failure: Option<String>,
 }
 
+impl Status {
+    /// For scripts and tests, with angles in degrees.
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "eye": self.eye.map(|eye| eye.metres()),
+            "yaw": self.aim.yaw.radians().to_degrees(),
+            "pitch": self.aim.pitch.radians().to_degrees(),
+            "seen": self.hits.seen,
+            "confirmed": self.hits.confirmed,
+            "denied": self.hits.denied,
+            "failure": self.failure,
+        })
+    }
+}
+
 impl Play {
     /// Hosts a match. The player has the first seat, behind the settings' link, and bots the rest.
     pub fn host(settings: MatchSettings, bot_fire: BotFire) -> Result<Self, LabError> {

@@ -75,6 +75,7 @@ pub trait Listener: Send + Sync {
 
 /// How far a [`Connector`] has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LinkState {
     /// It cannot send yet.
     Connecting,

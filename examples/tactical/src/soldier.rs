@@ -63,7 +63,7 @@ pub(crate) fn install(rules: &mut RulesBuilder) -> Kind {
     let soldier = rules.kind(spec);
     let clip = |name| RIG.skeleton().clip(name).expect("the game's own rig has its clips");
     let clips = [["idle", "walk"], ["crouch", "sneak"]].map(|stance| stance.map(clip));
-    rules.input::<Lean>().hooks(Animator { soldier, clips });
+    rules.depend_on(&*RIG).input::<Lean>().hooks(Animator { soldier, clips });
     soldier
 }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, anyhow, ensure};
 use clap::ValueEnum;
 use fairshot_lab::{Link, MatchSettings, Recording, Scene, Venue};
 use fairshot_play::macroquad::window::next_frame;
-use fairshot_play::{BotFire, Play, PlayError, Screen, Status, open_window};
+use fairshot_play::{BotFire, Play, PlayError, Screen, open_window};
 use fairshot_transport::Identity;
 use fairshot_transport::udp::{Token, UdpConnector};
 use film::Film;
@@ -105,7 +105,7 @@ pub fn run(args: &Args, defaults: MatchSettings) -> anyhow::Result<()> {
             let status = play.status();
             if prints && printed.as_ref() != Some(&status) {
                 // Whoever was reading may have gone, and the player has not.
-                writeln!(std::io::stdout(), "{}", json(printed.insert(status))).ok();
+                writeln!(std::io::stdout(), "{}", printed.insert(status).json()).ok();
             }
             next_frame().await;
         }
@@ -193,16 +193,4 @@ fn load(label: &str, flags: &MatchFlags, defaults: &MatchSettings) -> anyhow::Re
 
 fn is_given(flags: &MatchFlags, any_of: &[&str]) -> bool {
     flags.files().iter().any(|(flag, file)| any_of.contains(flag) && file.is_some())
-}
-
-fn json(status: &Status) -> serde_json::Value {
-    serde_json::json!({
-        "eye": status.eye.map(|eye| eye.metres()),
-        "yaw": status.aim.yaw.radians().to_degrees(),
-        "pitch": status.aim.pitch.radians().to_degrees(),
-        "seen": status.hits.seen,
-        "confirmed": status.hits.confirmed,
-        "denied": status.hits.denied,
-        "failure": status.failure,
-    })
 }

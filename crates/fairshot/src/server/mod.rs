@@ -201,7 +201,10 @@ impl Server {
     }
 
     pub(crate) fn evidence(&self) -> Evidence<'_> {
-        self.simulation.evidence(&self.state, &self.history, &self.last_record)
+        let Self { simulation, state, history, last_record: record, .. } = self;
+        let (level, events) = (simulation.level(), simulation.events());
+        let (command_events, steps) = simulation.traces();
+        Evidence { level, state, history, record, events, command_events, steps }
     }
 
     /// Counts and measures for a seated player.

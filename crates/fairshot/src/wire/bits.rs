@@ -1,4 +1,5 @@
-use super::{Decoded, PacketError, VERSION};
+use super::{Decoded, PacketError};
+use crate::world::SIMULATION_VERSION;
 
 /// The length code of an error that is too long for the others.
 const LONG_ERROR: u32 = 15;
@@ -59,7 +60,7 @@ impl<'a> Writer<'a> {
     pub fn start(bytes: &'a mut Vec<u8>) -> Self {
         bytes.clear();
         let mut writer = Self { bytes, pending: 0, pending_bits: 0 };
-        writer.bits(VERSION, 8);
+        writer.bits(SIMULATION_VERSION, 8);
         writer
     }
 
@@ -170,7 +171,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn start(bytes: &'a [u8]) -> Decoded<Self> {
         let mut reader = Self { bytes: bytes.iter(), pending: 0, pending_bits: 0 };
-        if reader.bits(8)? == VERSION { Ok(reader) } else { Err(PacketError::Version) }
+        if reader.bits(8)? == SIMULATION_VERSION { Ok(reader) } else { Err(PacketError::Version) }
     }
 
     #[inline]

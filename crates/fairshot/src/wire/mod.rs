@@ -1,7 +1,7 @@
 //! The bytes that pass between server and client.
 //!
-//! Every packet is a bit stream that starts with [`VERSION`]. Every decoder is bounded by the
-//! length of its packet and the limits of the rules, and checks every value against its range.
+//! Every packet is a bit stream that starts with the simulation's version. Every decoder is bounded
+//! by the length of its packet and the limits of the rules, and checks every value against its range.
 
 mod bits;
 mod downlink;
@@ -23,9 +23,6 @@ pub(crate) use rows::{Base, checksum, round_trip};
 pub(crate) use stamp::{Acks, Stamp, snapshots_between};
 pub(crate) use tracks::{BASE_REACH, Departure, Tracks, tag_limit};
 pub(crate) use uplink::ClientPacket;
-
-/// Changes whenever the coding or the bits of the simulation do.
-pub(crate) const VERSION: u32 = 2;
 
 /// The most bytes in a packet, either way. It leaves a transport 50 for its own headers in a
 /// datagram of 1,200, which crosses any path in one piece.

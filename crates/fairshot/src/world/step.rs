@@ -6,11 +6,10 @@ use super::{
     Record, Role, Shot, State, Table, World,
 };
 use crate::bodies::{self, Bodies, BodyCounts, Collider, Seating};
-use crate::combat::{Attack, Combat, Reason, Refusal, mount_weapons};
+use crate::combat::{Attack, Combat, FlightStep, Reason, Refusal, mount_weapons};
 use crate::level::Level;
 use crate::motion::Motion;
 use crate::schema::Fields;
-use crate::shots::Evidence;
 
 /// Runs ticks. It holds the level and scratch memory, and carries nothing from tick to tick.
 pub struct Simulation {
@@ -34,23 +33,16 @@ impl Simulation {
         Self { level, role, seating, bodies, motion, combat, events, attacks, command_events }
     }
 
-    /// One that also notes the steps of projectiles, for its [`evidence`](Self::evidence).
+    /// One that also notes the steps of projectiles, for its [`traces`](Self::traces).
     pub(crate) fn noting_flights(level: Arc<Level>) -> Self {
         let mut simulation = Self::new(level);
         simulation.combat.steps = Some(Vec::new());
         simulation
     }
 
-    /// The last tick's, given what it was run with.
-    pub(crate) fn evidence<'a>(
-        &'a self,
-        state: &'a State,
-        history: &'a History,
-        record: &'a Record,
-    ) -> Evidence<'a> {
-        let Self { level, events, command_events, combat, .. } = self;
-        let steps = combat.steps.as_deref().unwrap_or_default();
-        Evidence { level, state, history, record, events, command_events, steps }
+    /// Where in the last tick's events those of each command are, and its projectiles' steps.
+    pub(crate) fn traces(&self) -> (&[Range<usize>], &[FlightStep]) {
+        (&self.command_events, self.combat.steps.as_deref().unwrap_or_default())
     }
 
     /// The level.

@@ -1,19 +1,6 @@
 //! Drawing, from plain inputs: a level, a list of things and a camera.
 //!
 //! Nothing here knows of a client, so it draws a recorded state as well as a live one.
-//!
-//! ```no_run
-//! # use std::sync::Arc;
-//! # use fairshot::{level::Level, math::{Aim, Position}, world::State};
-//! use fairshot_play::render::{Camera, Renderer, Sketch};
-//!
-//! # fn frame(renderer: &mut Renderer, level: &Arc<Level>, state: &State) {
-//! let mut sketch = Sketch::default();
-//! sketch.state(state, level, None);
-//! state.projectiles().for_each(|it| sketch.projectile(&it, state.rules()));
-//! renderer.draw(level, &sketch, &Camera::new(Position::new(0.0, 9.0, 20.0), Aim::default()));
-//! # }
-//! ```
 
 mod camera;
 mod effects;
@@ -46,7 +33,6 @@ use shapes::{Paint, Triangles, world};
 pub use sketch::{Pen, Sketch};
 
 use crate::PlayError;
-pub use crate::ui::{Align, Canvas};
 
 /// Draws frames. It can be made only while a [window](crate::open_window) is open.
 pub struct Renderer {
