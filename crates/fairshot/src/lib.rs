@@ -35,6 +35,8 @@ pub mod schema;
 pub mod server;
 pub mod shots;
 pub mod skeleton;
+#[doc(hidden)]
+pub mod stored;
 pub mod verify;
 pub mod weapons;
 mod wire;

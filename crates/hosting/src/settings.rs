@@ -92,10 +92,10 @@ impl<G: Default + DeserializeOwned> Settings<G> {
 
     /// Settings from their text. `name` is for messages.
     pub fn parse(text: &str, name: &str) -> Result<Self, HostingError> {
-        toml::from_str(text).map_err(|error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        fairshot::stored::parse(text).map_err(|fault| {
+            let before = text.bytes().take(fault.offset);
             let line = before.filter(|byte| *byte == b'\n').count() + 1;
-            HostingError::about(format!("{name}:{line}"), error.message())
+            HostingError::about(format!("{name}:{line}"), fault.cause)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The `fairshot` command, run as a user runs it.
 
 mod bake;
+mod formats;
 mod match_command;
 mod online;
 mod replay;

@@ -8,6 +8,7 @@ use toml::de::DeTable;
 
 use super::section::{Checked, Section, Value};
 use super::{Weapon, WeaponError, keys};
+use crate::stored::take_format;
 
 /// A weapon's number, or none, fits six bits on the wire.
 const MAX_WEAPONS: usize = 63;
@@ -95,10 +96,12 @@ impl WeaponTable {
     }
 
     fn read(text: &str, presets: &[Weapon]) -> Result<Self, WeaponError> {
-        let document = DeTable::parse(text).map_err(|error| {
+        let mut document = DeTable::parse(text).map_err(|error| {
             WeaponError::new(format!("this is not valid TOML: {}", error.message()))
                 .at(text, error.span().map(|span| span.start))
         })?;
+        take_format(&mut document, text)
+            .map_err(|fault| WeaponError::new(fault.cause).at(text, Some(fault.offset)))?;
         let mut entries: Vec<_> = document.get_ref().iter().collect();
         entries.sort_by_key(|(name, _)| name.span().start);
 

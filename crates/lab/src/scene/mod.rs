@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use countryside::Countryside;
 use fairshot::level::Level;
 use fairshot::math::{Angle, Position, Vec3};
+use fairshot::stored;
 use fairshot::world::MAX_PLAYERS;
 use serde::Deserialize;
 use values::{Choice, Count, Number, Triple};
@@ -97,9 +98,7 @@ impl Scene {
         check_size(text.as_bytes(), MAX_FILE_BYTES, name)?;
         let mut scene =
             Self { name: name.to_owned(), text: text.to_owned(), keys: Keys::default() };
-        scene.keys = toml::from_str(text).map_err(|error| {
-            scene.error_at(error.span().map_or(0, |span| span.start), error.message())
-        })?;
+        scene.keys = stored::parse(text).map_err(|it| scene.error_at(it.offset, &it.cause))?;
         if text.parse::<toml::Table>().is_ok_and(|table| table.is_empty()) {
             return Err(LabError::new(format!("{name}: the scene is empty")));
         }

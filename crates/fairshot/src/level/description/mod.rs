@@ -13,6 +13,7 @@ use super::error::Place;
 use super::{LevelError, LevelLoader, Spawn, limits};
 use crate::geometry::StaticGeometry;
 use crate::math::{Angle, Position, Quat, Vec3};
+use crate::stored;
 
 /// Room for some hundred thousand instances.
 const MOST_BYTES: usize = 16 << 20;
@@ -99,9 +100,7 @@ fn parse(bytes: &[u8]) -> Result<(Description, Lines), LevelError> {
     let text = str::from_utf8(bytes).map_err(|error| {
         lines.at(error.valid_up_to()).error("this is not UTF-8 text; save the file as UTF-8")
     })?;
-    let description = toml::from_str(text).map_err(|error| {
-        lines.at(error.span().map_or(0, |span| span.start)).error(error.message())
-    })?;
+    let description = stored::parse(text).map_err(|it| lines.at(it.offset).error(it.cause))?;
     Ok((description, lines))
 }
 
