@@ -19,7 +19,7 @@ from pathlib import Path
 TIMEOUT_SECONDS = 600
 
 
-def read(page):
+def read(page: str) -> tuple[str, list[str]]:
     script, expected = [], []
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page, re.DOTALL | re.MULTILINE):
         if language == "sh":
@@ -36,7 +36,7 @@ def read(page):
     return "\n".join([*script, 'for job in "${background[@]}"; do wait "$job"; done']), expected
 
 
-def run(script):
+def run(script: str) -> list[str]:
     shell = subprocess.Popen(
         ["bash", "-euc", f"trap 'test $? = 0 || kill 0' EXIT\n{script}"],
         stdout=subprocess.PIPE,
@@ -55,7 +55,7 @@ def run(script):
     return output.splitlines()
 
 
-def main():
+def main() -> None:
     script, expected = read(Path(sys.argv[1]).read_text())
     printed = run(script)
     errors = [f"error: nothing printed {line!r}" for line in expected if line not in printed]

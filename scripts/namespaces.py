@@ -5,12 +5,14 @@ It needs Linux, iproute2 and root. A veth pair joins the two, with netem for del
 kernel has no netem, relay.py does that work at the server's end of the pair.
 """
 
+import argparse
 import contextlib
 import json
 import math
 import os
 import subprocess
 import sys
+from typing import Any
 
 from common import ROOT, conclude, output, parser, program, running, serving
 
@@ -22,15 +24,15 @@ BEHIND_RELAY = "127.0.0.1:7778"
 TOLERANCE = 0.005
 
 
-def namespace(side):
+def namespace(side: str) -> str:
     return f"fairshot-{side}-{os.getpid()}"
 
 
-def inside(side, *command):
+def inside(side: str, *command: str) -> list[str]:
     return ["ip", "netns", "exec", namespace(side), *command]
 
 
-def connect_namespaces(stack):
+def connect_namespaces(stack: contextlib.ExitStack) -> None:
     for side in HOSTS:
         output(["ip", "netns", "add", namespace(side)])
         stack.callback(subprocess.run, ["ip", "netns", "delete", namespace(side)])
@@ -42,10 +44,10 @@ def connect_namespaces(stack):
             output(inside(side, "ip", "link", "set", "dev", device, "up"))
 
 
-def spoil_link(stack, args):
+def spoil_link(stack: contextlib.ExitStack, args: argparse.Namespace) -> str:
     """Gives the address for the server to bind."""
     netem = f"tc qdisc add dev veth root netem delay {args.rtt / 2}ms {args.jitter}ms loss {args.loss}%"
-    tries = [subprocess.run(inside(side, *netem.split()), stderr=subprocess.PIPE, text=True) for side in HOSTS]
+    tries = [subprocess.run(inside(side, *netem.split()), capture_output=True, text=True, check=False) for side in HOSTS]
     if all(it.returncode == 0 for it in tries):
         print("The delay and loss are netem's.")
         return PUBLIC
@@ -53,16 +55,18 @@ def spoil_link(stack, args):
         sys.exit("netem took on only one end")
     print(f"The delay and loss are relay.py's, as netem failed: {tries[0].stderr.strip()}")
     link = map(str, (args.rtt / 2, args.jitter, args.loss))
-    relay = inside("server", sys.executable, ROOT / "scripts/relay.py", PUBLIC, BEHIND_RELAY, *link)
-    stack.enter_context(running(relay, stdout=subprocess.PIPE)).stdout.readline()
+    relay = inside("server", sys.executable, str(ROOT / "scripts/relay.py"), PUBLIC, BEHIND_RELAY, *link)
+    said = stack.enter_context(running(relay, stdout=subprocess.PIPE)).stdout
+    if said is None or not said.readline():
+        sys.exit("the relay did not start")
     return BEHIND_RELAY
 
 
-def contested(shots):
+def contested(shots: dict[str, int]) -> int:
     return shots["seen_hits"] - shots["void"]
 
 
-def describe(name, summary):
+def describe(name: str, summary: dict[str, Any]) -> None:
     shots, corrections = summary["shots"], summary["corrections"]
     share = corrections["none"] / sum(corrections[tier] for tier in ("none", "small", "medium", "hard"))
     agreement = f"{shots['confirmed']} of {contested(shots)} seen hits confirmed ({shots['agreement']:.2%})"

@@ -11,7 +11,9 @@ import re
 import subprocess
 import sys
 import tarfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 METADATA = ["description", "license", "readme", "keywords", "categories", "rust_version"]
 LICENCES = ["LICENSE-APACHE", "LICENSE-MIT"]
@@ -22,7 +24,7 @@ NAMED_FILE = re.compile(
 )
 
 
-def faults(package, folder):
+def faults(package: dict[str, Any], folder: Path) -> Iterator[str]:
     for key in METADATA:
         if not package[key]:
             yield f"its manifest has no {key}"
@@ -35,10 +37,10 @@ def faults(package, folder):
         for named in NAMED_FILE.finditer(source.read_text()):
             path = source.parent / named["relative"] if named["relative"] else folder / named["rooted"]
             if not (path.exists() and path.resolve().is_relative_to(folder)):
-                yield f"{source.relative_to(folder)} reads {named[named.lastgroup]}, which is not in it"
+                yield f"{source.relative_to(folder)} reads {named['relative'] or named['rooted']}, which is not in it"
 
 
-def main():
+def main() -> None:
     registry = Path(sys.argv[1]).resolve()
     workspace = json.loads(subprocess.check_output(["cargo", "metadata", "--format-version=1", "--no-deps"]))
     packages = [package for package in workspace["packages"] if package["publish"] != []]

@@ -17,7 +17,8 @@ parser.add_argument("--profile", default="release", help="cargo's; default: rele
 args = parser.parse_args()
 
 command = ["cargo", "build", "--package", "fairshot-page", "--target", TARGET, "--profile", args.profile]
-build = subprocess.run([*command, "--message-format", "json-render-diagnostics"], cwd=ROOT, stdout=subprocess.PIPE)
+command += ["--message-format", "json-render-diagnostics"]
+build = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False)
 if build.returncode != 0:
     sys.exit(f"error: the page did not build; it needs `rustup target add {TARGET}`")
 messages = map(json.loads, build.stdout.splitlines())

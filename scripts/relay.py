@@ -12,13 +12,15 @@ import socket
 import sys
 import time
 
+Address = tuple[str, int]
 
-def address(text):
+
+def address(text: str) -> Address:
     host, port = text.rsplit(":", 1)
     return host, int(port)
 
 
-def bound(to):
+def bound(to: Address) -> socket.socket:
     result = socket.socket(type=socket.SOCK_DGRAM)
     result.bind(to)
     return result
@@ -28,8 +30,10 @@ listen, server = map(address, sys.argv[1:3])
 delay_ms, jitter_ms, loss_percent = map(float, sys.argv[3:6])
 front = bound(listen)
 # The server tells clients apart by address, so each has a socket of its own behind the relay.
-back_of, client_of = {}, {}
-in_flight, order = [], itertools.count()
+back_of: dict[Address, socket.socket] = {}
+client_of: dict[socket.socket, Address] = {}
+in_flight: list[tuple[float, int, bytes, socket.socket, Address]] = []
+order = itertools.count()
 print("ready", flush=True)
 
 while True:

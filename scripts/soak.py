@@ -19,17 +19,17 @@ SAMPLES = 20
 MOST_GROWTH = 0.05
 
 
-def resident_mib(process):
+def resident_mib(process: subprocess.Popen[str]) -> float:
     pages = int(pathlib.Path(f"/proc/{process.pid}/statm").read_text().split()[1])
     return pages * resource.getpagesize() / 2**20
 
 
-def processor_seconds(process):
+def processor_seconds(process: subprocess.Popen[str]) -> float:
     fields = pathlib.Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def scrape(address):
+def scrape(address: str) -> dict[str, float]:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     lines = direct.open(f"http://{address}/metrics").read().decode().splitlines()
     pairs = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
@@ -47,7 +47,7 @@ serve = [fairshot, "serve", "--scene", "brawl", *players, "--bind", "127.0.0.1:0
 with serving(serve) as (server, addresses):
     play = [fairshot, "bots", "--connect", addresses["listening"], *players, "--seconds", str(args.seconds)]
     with running([*play, "--json", *bot_flags], stdout=subprocess.PIPE) as bots:
-        started, memory, cores = time.monotonic(), [], [0, 0]
+        started, memory, cores = time.monotonic(), [], [0.0, 0.0]
         print("seconds  server MiB  bots MiB")
         for sample in range(1, SAMPLES + 1):
             time.sleep(max(0, started + args.seconds * sample / SAMPLES - time.monotonic()))

@@ -3,10 +3,14 @@
 import base64
 import json
 import struct
+from collections.abc import Sequence
 from math import cos, radians, sin, tau
 from pathlib import Path
+from typing import Any
 
-BONES = {
+Row = Sequence[float]
+
+BONES: dict[str, tuple[str | None, Row]] = {
     "pelvis": (None, (0, 0.94, 0)),
     "spine": ("pelvis", (0, 0.10, 0)),
     "head": ("spine", (0, 0.46, 0)),
@@ -31,13 +35,13 @@ CLIPS = {
 KEYS = 12
 
 
-def turn(forward, inward=0):
+def turn(forward: float, inward: float = 0) -> Row:
     """A quaternion that swings a hanging limb forward, and then about the vertical."""
     a, b = radians(-forward) / 2, radians(inward) / 2
     return (sin(a) * cos(b), cos(a) * sin(b), -sin(a) * sin(b), cos(a) * cos(b))
 
 
-def pose(phase, lift, swing, bend, stoop):
+def pose(phase: float, lift: float, swing: float, bend: float, stoop: float) -> tuple[dict[str, Row], float]:
     """Each bone's rotation, and the height of the pelvis that keeps the lower foot on the ground."""
     breath = sin(tau * phase)
     rotations = {"spine": turn(-stoop - breath), "head": turn(stoop + breath)}
@@ -56,10 +60,11 @@ def pose(phase, lift, swing, bend, stoop):
     return rotations, 0.10 + max(legs)
 
 
-data, accessors = bytearray(), []
+data = bytearray()
+accessors: list[dict[str, Any]] = []
 
 
-def accessor(kind, rows, **bounds):
+def accessor(kind: str, rows: Sequence[Row], **bounds: Row) -> int:
     accessors.append(
         dict(bufferView=0, byteOffset=len(data), componentType=5126, count=len(rows), type=kind, **bounds)
     )
@@ -68,7 +73,7 @@ def accessor(kind, rows, **bounds):
     return len(accessors) - 1
 
 
-def animation(name, seconds, *style):
+def animation(name: str, seconds: float, *style: float) -> dict[str, Any]:
     poses = [pose(key / KEYS, *style) for key in range(KEYS + 1)]
     times = accessor("SCALAR", [[seconds * key / KEYS] for key in range(KEYS + 1)], min=[0], max=[seconds])
     tracks = [("pelvis", "translation", accessor("VEC3", [(0, height, 0) for _, height in poses]))]
@@ -84,7 +89,7 @@ def animation(name, seconds, *style):
     }
 
 
-def node(name):
+def node(name: str) -> dict[str, Any]:
     children = [index for index, (parent, _) in enumerate(BONES.values()) if parent == name]
     return {"name": name, "translation": BONES[name][1]} | ({"children": children} if children else {})
 
