@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use fairshot::combat::{Cause, Response};
 use fairshot::math::{Aim, Angle, Position, Quat, Vec3};
 use fairshot::weapons::{WeaponId, WeaponTable};
 use fairshot::world::{EntityId, PlayerId};
@@ -98,6 +99,38 @@ pub(crate) fn weapon(weapons: &WeaponTable, name: &str) -> Result<WeaponId> {
 /// A weapon's place in its table.
 pub fn weapon_number(weapon: WeaponId) -> u32 {
     Value::of(weapon).and_then(Value::to::<u8>).map_or(0, u32::from)
+}
+
+/// The cause of damage as a hook is given it.
+pub fn cause_value(cause: Cause) -> Option<Value> {
+    Some(Value::Integer(match cause {
+        Cause::Shot(..) => 0,
+        Cause::Blast(_) => 1,
+        Cause::Hazard => 2,
+        Cause::OutOfWorld => 3,
+        Cause::Ram => 4,
+        Cause::Game(_) => 5,
+        _ => return None,
+    }))
+}
+
+/// In the order of their numbers.
+const RESPONSES: [Response; 3] = [Response::Stop, Response::Continue, Response::Ignore];
+
+/// A response as a hook is given it: a number, or the vector of a deflection.
+pub fn response_value(response: Response) -> Option<Value> {
+    match response {
+        Response::Deflect(direction) => Some(Value::Vector(parts(direction))),
+        _ => Value::of(RESPONSES.iter().position(|known| *known == response)? as i32),
+    }
+}
+
+pub(crate) fn response(value: Value) -> Result<Response> {
+    if let Value::Vector(direction) = value {
+        return vector("response", direction).map(Response::Deflect);
+    }
+    let numbered = value.to::<u8>().and_then(|number| RESPONSES.get(usize::from(number)));
+    numbered.copied().ok_or_else(|| refusal("response", value, "0, 1, 2 or a vector"))
 }
 
 pub(crate) fn address(text: &str) -> Result<SocketAddr> {

@@ -1,11 +1,11 @@
 //! What each hook has in reach.
 
-use fairshot::combat::{Cause, Damage, Hit, Response, Wall};
+use fairshot::combat::{Cause, Damage, Hit, Wall};
 use fairshot::math::Vec3;
 use fairshot::motion::Motor;
 use fairshot::world::{EntityId, Interest, Message, PlayerId, State, World};
 
-use crate::numbers::{self, number, refusal};
+use crate::numbers::{self, number, response, response_value};
 use crate::{Error, Fault, Result, Value, View};
 
 /// The arguments of a hook in progress, with their lifetimes out of sight.
@@ -213,32 +213,9 @@ fn damage_argument(damage: &Damage, name: &str) -> Option<Value> {
         ("weapon", Cause::Shot(weapon, _) | Cause::Blast(weapon)) => Value::of(weapon),
         ("zone", Cause::Shot(_, zone)) => Value::of(zone),
         ("code", Cause::Game(code)) => Value::of(code),
-        ("cause", Cause::Shot(..)) => Value::of(0),
-        ("cause", Cause::Blast(_)) => Value::of(1),
-        ("cause", Cause::Hazard) => Value::of(2),
-        ("cause", Cause::OutOfWorld) => Value::of(3),
-        ("cause", Cause::Ram) => Value::of(4),
-        ("cause", Cause::Game(_)) => Value::of(5),
+        ("cause", cause) => numbers::cause_value(cause),
         _ => None,
     }
-}
-
-/// In the order of their numbers.
-const RESPONSES: [Response; 3] = [Response::Stop, Response::Continue, Response::Ignore];
-
-fn response_value(response: Response) -> Option<Value> {
-    match response {
-        Response::Deflect(direction) => Some(vector(direction)),
-        _ => Value::of(RESPONSES.iter().position(|known| *known == response)? as i32),
-    }
-}
-
-fn response(value: Value) -> Result<Response> {
-    if let Value::Vector(direction) = value {
-        return numbers::vector("response", direction).map(Response::Deflect);
-    }
-    let numbered = value.to::<u8>().and_then(|number| RESPONSES.get(usize::from(number)));
-    numbered.copied().ok_or_else(|| refusal("response", value, "0, 1, 2 or a vector"))
 }
 
 fn fixed(name: &str) -> Error {
