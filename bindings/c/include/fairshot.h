@@ -610,7 +610,7 @@ FsResult fs_level_from_bytes(const char *name,
                                   size_t length,
                                   FsLevel *level);
 
-// Makes the built-in arena, which `fairshot serve` plays when it is given no level.
+// Makes the built-in arena.
 FsResult fs_level_arena(FsLevel *level);
 
 // Destroys a level's handle.

@@ -70,7 +70,7 @@ pub extern "C" fn fs_level_from_bytes(
     create(level, || Ok(Level::from_bytes(name.text("name")?, bytes.slice("bytes", length)?)?))
 }
 
-/// Makes the built-in arena, which `fairshot serve` plays when it is given no level.
+/// Makes the built-in arena.
 #[unsafe(no_mangle)]
 pub extern "C" fn fs_level_arena(level: Out<FsLevel>) -> FsResult {
     create(level, || Ok(Level::arena()))
