@@ -47,7 +47,8 @@ impl Steering {
 pub struct Client {
     /// Over UDP it stands in until the guest has a seat, and so has nothing to draw or to send.
     bare: client::Client,
-    guest: Option<Guest<UdpConnector>>,
+    /// Boxed, or an optimised build tests the bytes of one that is absent, which valgrind reports.
+    guest: Option<Box<Guest<UdpConnector>>>,
     level: Arc<Level>,
     rules: Arc<Rules>,
     clock: Clock,
@@ -81,7 +82,7 @@ impl Client {
 
     fn with_token(mut self, token: Token) -> Result<Self> {
         let connector = UdpConnector::new(token).map_err(|error| Fault::Network.because(error))?;
-        self.guest = Some(Guest::new(connector, Role::Player));
+        self.guest = Some(Box::new(Guest::new(connector, Role::Player)));
         Ok(self)
     }
 
@@ -216,17 +217,17 @@ impl Client {
     }
 
     fn inner(&self) -> &client::Client {
-        self.guest.as_ref().and_then(Guest::client).unwrap_or(&self.bare)
+        self.guest.as_deref().and_then(Guest::client).unwrap_or(&self.bare)
     }
 
     fn inner_mut(&mut self) -> &mut client::Client {
-        self.guest.as_mut().and_then(Guest::client_mut).unwrap_or(&mut self.bare)
+        self.guest.as_deref_mut().and_then(Guest::client_mut).unwrap_or(&mut self.bare)
     }
 }
 
 impl Drop for Client {
     /// Frees the seat at once.
     fn drop(&mut self) {
-        self.guest.iter_mut().for_each(Guest::leave);
+        self.guest.iter_mut().for_each(|guest| guest.leave());
     }
 }
