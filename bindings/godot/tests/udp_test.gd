@@ -2,6 +2,7 @@ extends "suite.gd"
 ## Real sockets on loopback, on the real clock.
 
 const ARENA := "res://sample/arena.tscn"
+const GAME := "res://sample/game.tres"
 
 var _folder := DirAccess.create_temp("fairshot")
 var _process_id := 0
@@ -15,10 +16,10 @@ func _exit_tree() -> void:
 func test_clients_fight_on_fairshot_serve_with_a_baked_scene_and_weapons() -> void:
 	var address := _free_address()
 	var flags := ["--map", _bake(ARENA, "arena.fslevel"), "--weapon", "carbine"]
-	flags += ["--weapons", _bake("res://sample/game.tres", "weapons.toml"), "--open"]
+	flags += ["--weapons", _bake(GAME, "weapons.toml"), "--open"]
 	_process_id = OS.create_process(given("FAIRSHOT"), ["serve", "--bind", address, "--seconds", "60"] + flags)
 	var game := FairshotGame.new()
-	game.weapons = (load("res://sample/game.tres") as FairshotGame).weapons
+	game.weapons = (load(GAME) as FairshotGame).weapons
 	game.loadout = ["carbine"]
 	var hunter := _add(FairshotClient.new(), game) as FairshotClient
 	var prey := _add(FairshotClient.new(), game) as FairshotClient
@@ -68,7 +69,7 @@ func test_server_node_seats_a_token_and_tells_of_its_end() -> void:
 func test_sample_serves_from_another_process_with_its_own_hooks() -> void:
 	var address := _free_address()
 	_process_id = OS.create_process(given("GODOT"), ["--headless", "--", "--serve", address])
-	var client := _add(FairshotClient.new(), load("res://sample/game.tres")) as FairshotClient
+	var client := _add(FairshotClient.new(), load(GAME)) as FairshotClient
 	var confirmed: Array[String] = []
 	client.event_confirmed.connect(func(event: FairshotEvent) -> void: confirmed.append(event.name))
 	client.join_open(address, 1, "Guest")

@@ -26,7 +26,7 @@ impl Stop {
     }
 
     /// Whether that has been asked for.
-    pub fn is_requested(&self) -> bool {
+    pub(crate) fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }

@@ -56,12 +56,12 @@ impl LinkTrace {
     }
 
     /// What it was loaded as.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
     /// The length of one loop. The last row holds for as long as the mean of the others.
-    pub fn seconds(&self) -> f64 {
+    pub(crate) fn seconds(&self) -> f64 {
         match self.rows[..] {
             [_, .., [last, ..]] if last > 0.0 => last + last / (self.rows.len() - 1) as f64,
             _ => 1.0,

@@ -66,7 +66,7 @@ impl Participant {
     }
 
     /// Its link as it is at a time, with its trace.
-    pub fn link_at(&self, now: Duration) -> Link {
+    pub(crate) fn link_at(&self, now: Duration) -> Link {
         let on_top = |(trace, start): &(Arc<LinkTrace>, f64)| {
             trace.on_top_of(self.link, start + now.as_secs_f64())
         };

@@ -184,7 +184,7 @@ pub(crate) fn overlap_collider(
 
 impl State {
     /// The entities whose colliders on `layers` a ray touches, in order of id.
-    pub fn colliders_across<'a>(
+    pub(crate) fn colliders_across<'a>(
         &'a self,
         level: &'a Level,
         from: Position,

@@ -68,7 +68,7 @@ pub struct Arms {
 
 impl Arms {
     /// The most weapons that one character carries.
-    pub const SLOTS: usize = 8;
+    pub(crate) const SLOTS: usize = 8;
 
     /// Carries `weapons`, fully loaded and ready at `now`, and holds the first.
     /// Those past [`SLOTS`](Self::SLOTS) are left out.
@@ -91,19 +91,9 @@ impl Arms {
         self.carried.iter().flatten().copied()
     }
 
-    /// Everything carried, for a pick-up to add rounds to.
-    pub fn carried_mut(&mut self) -> impl Iterator<Item = &mut Ammunition> {
-        self.carried.iter_mut().flatten()
-    }
-
     /// Whether the weapon in hand is still being reloaded at `tick`.
     pub fn is_reloading(&self, tick: Tick) -> bool {
         self.reloaded_rounds > 0 && tick - self.reloaded_at < 0
-    }
-
-    /// The tick that the weapon in hand has been drawn since, if it is a bow.
-    pub fn drawn_since(&self) -> Option<Tick> {
-        self.drawing.then_some(self.drawn_at)
     }
 
     /// Takes a weapon command meant for `tick`. For a shot, gives its strength.

@@ -5,7 +5,7 @@ use crate::world::{Controls, Entity};
 
 /// Poses a head, a torso, two arms and two legs, in that order, inside a character's capsule.
 /// They follow its yaw and crouch. Characters use this unless their kind says otherwise.
-pub fn humanoid(entity: Entity<'_>, hitboxes: &mut Hitboxes) {
+pub(crate) fn humanoid(entity: Entity<'_>, hitboxes: &mut Hitboxes) {
     let (Some(character), Some(controls)) = (entity.get::<Character>(), entity.get::<Controls>())
     else {
         return;

@@ -34,7 +34,7 @@ pub use hit::{Hit, Response};
 pub(crate) use hit::{MAX_PASSES, Pellet, Verdict};
 pub use hitbox::{Hitbox, HitboxShape, Hitboxes, Zone};
 pub use hitbox_history::{HitboxHistory, PastHit};
-pub use humanoid::humanoid;
+pub(crate) use humanoid::humanoid;
 pub(crate) use launch::instant_steps;
 pub(crate) use meeting::{Lineup, Meeting, Passage, Posed, is_prop, is_shooters_own};
 pub(crate) use projectiles::{FlightStep, is_in_instant_range};

@@ -12,7 +12,7 @@ impl Capsule {
     pub const POINT: Self = Self::sphere(0.0);
 
     /// A capsule whose segment reaches `half_axis` each way from its centre. A negative radius counts as 0.
-    pub const fn new(radius: f32, half_axis: Vec3) -> Self {
+    pub(crate) const fn new(radius: f32, half_axis: Vec3) -> Self {
         Self { radius: if radius < 0.0 { 0.0 } else { radius }, half_axis }
     }
 

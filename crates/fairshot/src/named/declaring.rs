@@ -1,7 +1,7 @@
 use std::any::TypeId;
 
 use crate::schema::{Audience, Field, Layout};
-use crate::world::{Kind, KindSpec, MessageType, RulesBuilder};
+use crate::world::{Kind, MessageType, RulesBuilder};
 
 /// A struct's worth of fields, described at run time.
 #[derive(Clone, Debug)]
@@ -36,14 +36,6 @@ impl Part {
     /// One that no struct has, so that no struct is ever read from a part.
     fn id() -> TypeId {
         TypeId::of::<Self>()
-    }
-}
-
-impl KindSpec {
-    /// As [`with`](Self::with), for a [`Part`].
-    pub fn with_part(mut self, part: &Part) -> Self {
-        part.add_to(&mut self.layout);
-        self
     }
 }
 

@@ -9,11 +9,6 @@ pub struct WeaponError {
 }
 
 impl WeaponError {
-    /// The line of the file that is at fault, counting from 1.
-    pub fn line(&self) -> Option<usize> {
-        self.line
-    }
-
     pub(super) fn new(message: impl Into<String>) -> Self {
         Self { file: None, line: None, message: message.into() }
     }

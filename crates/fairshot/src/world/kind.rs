@@ -22,7 +22,7 @@ pub struct KindSpec {
 
 impl KindSpec {
     /// The most entities of one kind that [`limit`](Self::limit) may allow.
-    pub const MAX_LIMIT: usize = 65_536;
+    pub(crate) const MAX_LIMIT: usize = 65_536;
     const DEFAULT_LIMIT: usize = 1024;
 
     /// A kind with no fields yet.

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use fairshot::bodies::Body;
+use fairshot::bodies::{Body, Collider};
 use fairshot::combat::Impact;
+use fairshot::combat::Space;
 use fairshot::geometry::Layers;
 use fairshot::level::Level;
 use fairshot::math::{Position, Vec3, max};
@@ -28,11 +29,12 @@ impl Stance {
         let line = self.centre - muzzle;
         let side = line.cross(Vec3::Y).normalized().unwrap_or(Vec3::X) * (0.9 * self.radius);
         let up = Vec3::Y * (0.95 * self.half_height);
-        let is_fixed = |prop: Entity<'_>| prop.get::<Body>().is_none_or(|body| body.fixed);
-        [Vec3::ZERO, up, -up, side, -side].map(|at| line + at).into_iter().all(|ray| {
-            level.cast_ray(muzzle, ray, Layers::SHOTS).is_some()
-                || state.colliders_across(level, muzzle, ray, Layers::SHOTS).any(is_fixed)
-        })
+        let is_fixed = |prop: Entity<'_>| {
+            prop.get::<Collider>().is_some() && prop.get::<Body>().is_none_or(|body| body.fixed)
+        };
+        let rays = [Vec3::ZERO, up, -up, side, -side].map(|at| line + at);
+        let space = Space::new(level, state);
+        rays.into_iter().all(|ray| space.cast_ray(muzzle, ray, Layers::SHOTS, is_fixed).is_some())
     }
 }
 
