@@ -116,12 +116,31 @@ impl Record {
         controls.write(&mut self.input_mut(player).words);
     }
 
+    /// Sets the game's own input for a player. False if the rules do not know `T`.
+    pub fn set_input<T: Fields>(&mut self, rules: &Rules, player: PlayerId, input: &T) -> bool {
+        self.input_mut(player).set(&rules.input, input)
+    }
+
     /// Fires a player's weapon on the tick after `state`, from their eye and with no lag.
     pub fn fire(&mut self, state: &State, player: PlayerId, aim: Aim) {
         let weapon = state.viewpoint(player).and_then(|it| it.get::<Arms>()?.weapon());
         if let Some((shot, weapon)) = Shot::without_lag(state, player, aim).zip(weapon) {
             self.add(state, player, Action::Fire(Shot { weapon, ..shot }));
         }
+    }
+
+    /// Runs one of the game's commands for a player on the tick after `state`. It is aimed, from
+    /// their eye and with no lag, if they have one. False if the rules do not know `T`.
+    pub fn send<T: Fields>(
+        &mut self,
+        state: &State,
+        player: PlayerId,
+        command: &T,
+        aim: Aim,
+    ) -> bool {
+        let message = Message::new(&state.rules().commands, command);
+        let sight = Shot::without_lag(state, player, aim);
+        message.map(|message| self.add(state, player, Action::Game(message, sight))).is_some()
     }
 
     /// Runs one of the game's commands as the server's own. False if the rules do not know `T`.
