@@ -56,6 +56,7 @@ impl Spotter {
     }
 
     /// The shots that are still in the air, for the end of a match.
+    #[cfg(feature = "replay")]
     pub(crate) fn into_undecided(self) -> impl Iterator<Item = ShotReport> {
         self.flying.into_values().map(|case| case.report)
     }
