@@ -71,7 +71,7 @@ impl Arms {
     pub(crate) const SLOTS: usize = 8;
 
     /// Carries `weapons`, fully loaded and ready at `now`, and holds the first.
-    /// Those past [`SLOTS`](Self::SLOTS) are left out.
+    /// Those past the eighth are left out.
     pub fn new(rules: &Rules, weapons: &[WeaponId], now: Tick) -> Self {
         let mut loadout = weapons.iter().filter_map(|&weapon| {
             let Weapon { magazine, reserve, .. } = rules.weapon(weapon)?;
