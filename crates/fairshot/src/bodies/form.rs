@@ -15,7 +15,7 @@ pub(super) enum FormId {
 }
 
 impl FormId {
-    #[inline]
+    #[inline(always)]
     pub fn of(entity: Entity<'_>) -> Option<Self> {
         let collider = entity.get::<Collider>().filter(|collider| collider.solid)?;
         Some(match entity.kind() {
@@ -41,7 +41,7 @@ pub(super) enum Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn of(entity: Entity<'a>, level: &'a Level) -> Option<Self> {
         FormId::of(entity)?.form(entity.rules, level)
     }
@@ -157,6 +157,12 @@ impl<'a> Form<'a> {
 #[inline]
 pub(crate) fn collider_radius(entity: Entity<'_>, level: &Level) -> Option<f32> {
     Some(Form::of(entity, level)?.radius())
+}
+
+/// The same, and the half extents of its box.
+#[inline(always)]
+pub(crate) fn collider_size(entity: Entity<'_>, level: &Level) -> Option<(f32, Vec3)> {
+    Form::of(entity, level).map(|form| (form.radius(), form.size()))
 }
 
 /// The first contact of a sweep with an entity's collider on `layers`, in the entity's own frame.

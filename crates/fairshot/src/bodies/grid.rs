@@ -4,7 +4,7 @@ use wide::{f32x4, i32x4};
 
 use crate::math::{Position, Vec3};
 
-/// The strips across X and across Z, between the furthest boxes. There are half as many as boxes.
+/// The strips across each axis, between the furthest boxes. There are half as many as boxes.
 const STRIPS: std::ops::RangeInclusive<usize> = 16..=512;
 
 pub(super) const WORD: usize = u64::BITS as usize;
@@ -49,9 +49,9 @@ pub(crate) struct Grid {
     corner: f32x4,
     scale: f32x4,
     last: f32x4,
-    /// For each strip and each 64 boxes: those that have begun by it in X, and those that ended before
-    /// it; then the same in Z.
-    marks: Vec<[u64; 4]>,
+    /// For each strip and each 64 boxes: those that have begun by it on each axis, and then those
+    /// that ended before it.
+    marks: Vec<[u64; 6]>,
 }
 
 impl Grid {
@@ -68,17 +68,21 @@ impl Grid {
 
         let words = self.boxes.len().div_ceil(WORD);
         self.marks.clear();
-        self.marks.resize((strips + 1) * words, [0; 4]);
+        self.marks.resize((strips + 1) * words, [0; 6]);
         for (index, bounds) in self.boxes.iter().enumerate() {
-            let ([left, near], [right, far]) =
-                (self.strips_at(bounds.low), self.strips_at(bounds.high));
-            for (mark, strip) in [left, right + 1, near, far + 1].into_iter().enumerate() {
-                self.marks[strip * words + index / WORD][mark] |= 1 << (index % WORD);
+            let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
+            let (word, bit) = (index / WORD, 1 << (index % WORD));
+            for axis in 0..3 {
+                self.marks[low[axis] * words + word][axis] |= bit;
+                self.marks[(high[axis] + 1) * words + word][3 + axis] |= bit;
             }
         }
-        for at in words..self.marks.len() {
-            let before = self.marks[at - words];
-            self.marks[at].iter_mut().zip(before).for_each(|(marks, before)| *marks |= before);
+        for word in 0..words {
+            let mut so_far = [0; 6];
+            for marks in self.marks[word..].iter_mut().step_by(words) {
+                so_far = std::array::from_fn(|mark| so_far[mark] | marks[mark]);
+                *marks = so_far;
+            }
         }
     }
 
@@ -89,37 +93,65 @@ impl Grid {
     }
 
     /// Visits them, except for those whose bits are set in `skipped`.
-    #[inline]
+    #[inline(always)]
     pub fn each_meeting(&self, bounds: &Bounds, skipped: &[u64], mut visit: impl FnMut(usize)) {
-        let words = self.boxes.len().div_ceil(WORD);
-        let ([left, near], [right, far]) =
-            (self.strips_at(bounds.low), self.strips_at(bounds.high));
-        let row = |strip: usize| &self.marks[strip * words..][..words];
-        let (left, right, near, far) = (row(left), row(right), row(near), row(far));
-        for word in 0..words {
-            let mut close = right[word][0] & !left[word][1] & far[word][2] & !near[word][3];
-            close &= !skipped.get(word).unwrap_or(&0);
+        self.each_word(bounds, skipped, |first, mut close| {
             // Tested first and visited after, since the test is too even a bet to branch on.
             let mut met = 0;
             while close != 0 {
                 let bit = close.trailing_zeros() as usize;
-                met |= u64::from(self.boxes[word * WORD + bit].meets(bounds)) << bit;
+                met |= u64::from(self.boxes[first + bit].meets(bounds)) << bit;
                 close &= close - 1;
             }
             while met != 0 {
-                visit(word * WORD + met.trailing_zeros() as usize);
+                visit(first + met.trailing_zeros() as usize);
                 met &= met - 1;
+            }
+        });
+    }
+
+    /// Lists the same at the start of `room`, which must be as long as the list of boxes. For a
+    /// box that meets many, this has the fewest branches.
+    #[inline(always)]
+    pub fn list<'a>(&self, bounds: &Bounds, skipped: &[u64], room: &'a mut [u32]) -> &'a [u32] {
+        let mut count = 0;
+        self.each_word(bounds, skipped, |first, mut close| {
+            while close != 0 {
+                let index = first + close.trailing_zeros() as usize;
+                room[count] = index as u32;
+                count += usize::from(self.boxes[index].meets(bounds));
+                close &= close - 1;
+            }
+        });
+        &room[..count]
+    }
+
+    /// Gives a bit for each box that shares strips with `bounds`, 64 at a time, with the index of
+    /// the first.
+    #[inline(always)]
+    fn each_word(&self, bounds: &Bounds, skipped: &[u64], mut visit: impl FnMut(usize, u64)) {
+        let words = self.boxes.len().div_ceil(WORD);
+        let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
+        let row = |strip: usize| &self.marks[strip * words..][..words];
+        let (begun, ended) =
+            ([row(high[0]), row(high[1]), row(high[2])], [row(low[0]), row(low[1]), row(low[2])]);
+        for word in 0..words {
+            let close = (begun[0][word][0] & begun[1][word][1] & begun[2][word][2])
+                & !(ended[0][word][3] | ended[1][word][4] | ended[2][word][5])
+                & !skipped.get(word).unwrap_or(&0);
+            if close != 0 {
+                visit(word * WORD, close);
             }
         }
     }
 
     /// A point further along never has an earlier strip, which is all that a query relies on.
     #[inline]
-    fn strips_at(&self, point: i32x4) -> [usize; 2] {
+    fn strips_at(&self, point: i32x4) -> [usize; 3] {
         let strips = (point.round_float() - self.corner) * self.scale;
-        let [x, _, z, _] =
+        let [x, y, z, _] =
             strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int().to_array();
-        [x as usize, z as usize]
+        [x as u32 as usize, y as u32 as usize, z as u32 as usize]
     }
 }
 
@@ -152,6 +184,7 @@ mod tests {
                 grid.find(&bounds, &mut found);
                 let meets = |index: &u32| grid.boxes[*index as usize].meets(&bounds);
                 assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
+                assert_eq!(found, grid.list(&bounds, &[], &mut vec![0; count as usize]));
                 pairs += found.len();
             }
         }

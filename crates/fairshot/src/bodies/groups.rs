@@ -15,9 +15,9 @@ impl Groups {
 
     #[inline]
     pub fn join(&mut self, [one, other]: [usize; 2]) {
-        if self.earlier[one] != self.earlier[other] {
-            let (one, other) = (self.climb(one), self.climb(other));
-            self.earlier[one.max(other)] = one.min(other) as u32;
+        let (first, second) = (self.climb(one), self.climb(other));
+        for member in [one, other, first.max(second)] {
+            self.earlier[member] = first.min(second) as u32;
         }
     }
 
@@ -34,10 +34,12 @@ impl Groups {
         self.earlier[member] as usize
     }
 
-    fn climb(&mut self, mut member: usize) -> usize {
-        while self.earlier[member] as usize != member {
-            self.earlier[member] = self.earlier[self.earlier[member] as usize];
-            member = self.earlier[member] as usize;
+    /// Two steps nearly always reach the top, and taking them blindly saves a branch that is an even bet.
+    #[inline]
+    fn climb(&self, member: usize) -> usize {
+        let mut member = self.leader(self.leader(member));
+        while self.leader(member) != member {
+            member = self.leader(member);
         }
         member
     }

@@ -27,6 +27,8 @@
 //! No contact, island or tree outlives a tick, so restoring the state restores all there is.
 
 mod access;
+mod block;
+mod brushing;
 mod burial;
 mod contact;
 mod crush;
@@ -51,7 +53,7 @@ mod tolerance;
 mod vehicle;
 
 pub(crate) use access::{disturb, release};
-pub(crate) use form::{collider_radius, overlap_collider, sweep_collider};
+pub(crate) use form::{collider_radius, collider_size, overlap_collider, sweep_collider};
 pub(crate) use grid::{Bounds as GridBox, Grid};
 pub use model::{Model, ModelId, Shape};
 pub use movers::Transit;
@@ -62,6 +64,7 @@ pub(crate) use pushers::Pusher;
 pub use vehicle::{Seat, Vehicle, VehicleSpec, Wheel};
 pub(crate) use vehicle::{Seating, seat_weapon};
 
+use brushing::{Brush, Clearances, Upright};
 use contact::{Narrow, Patch};
 use crush::Crush;
 use islands::Islands;
@@ -70,7 +73,7 @@ use roster::Roster;
 use solver::Solver;
 use vehicle::{Ram, Spring};
 
-use crate::geometry::Nearby;
+use crate::geometry::{Clearings, Nearby};
 use crate::math::Vec3;
 use crate::world::{EntityId, World};
 
@@ -83,6 +86,10 @@ pub(crate) struct Bodies {
     narrow: Narrow,
     islands: Islands,
     nearby: Nearby,
+    pub clearings: Clearings,
+    uprights: Vec<Upright>,
+    brushes: Vec<Brush>,
+    clearances: Vec<Clearances>,
     neighbours: Vec<u32>,
     presses: Vec<Press>,
     surfaces: Vec<Patch>,
@@ -111,7 +118,7 @@ impl Bodies {
         self.find_contacts(world);
         self.apply_forces(world);
         self.find_islands(pushers);
-        self.crush.solve(&mut self.solver);
+        self.crush.solve(&self.roster.blocks, &mut self.solver);
         self.solver.solve(world.rules.settings().body_gravity, |body| self.islands.is_pushed(body));
         self.restrain();
         self.solver.advance();

@@ -1,6 +1,8 @@
 //! Characters among the bodies: pushing, being pushed, and weighing on what they stand on.
 
-use super::contact::Point;
+use super::block::Block;
+use super::brushing::{Brush, Measuring, Upright};
+use super::contact::{LARGEST, Point};
 use super::form::Form;
 use super::frame::Frame;
 use super::grid::Bounds;
@@ -9,6 +11,7 @@ use super::solver::{GROUND, Rigid, Side, Solver};
 use super::tolerance::{JOLT, MARGIN};
 use super::{Bodies, Model, movers};
 use crate::geometry::{Capsule, Clearance, Layers};
+use crate::math::lanes::{Job, LANES, packed};
 use crate::math::{Position, Vec3, max, min};
 use crate::world::{EntityId, World};
 
@@ -108,32 +111,94 @@ impl Pusher {
 
 impl Bodies {
     pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
-        let (dt, mut neighbours) =
-            (world.rules.tick_seconds(), std::mem::take(&mut self.neighbours));
-        for (number, pusher) in pushers.iter_mut().enumerate() {
+        self.list_brushes(world, pushers);
+        let (brushes, mut found) =
+            (std::mem::take(&mut self.brushes), std::mem::take(&mut self.clearances));
+        let (uprights, blocks) = (&self.uprights, &self.roster.blocks);
+        Measuring { uprights, blocks, brushes: &brushes, found: &mut found }.run_widest();
+
+        for (place, brush) in brushes.iter().enumerate() {
+            let (found, lane) = (&found[place / LANES], place % LANES);
+            let is_measured = brush.block != Block::SPARES[0] && found.buried >> lane & 1 == 0;
+            if is_measured && found.near >> lane & 1 == 0 {
+                continue;
+            }
+            let (number, index) = (brush.pusher as usize, brush.solid as usize);
+            let pusher = &mut pushers[number];
+            match self.roster.solids[index].form.form(world.rules, world.level) {
+                Some(Form::Model(model)) => {
+                    let near = if is_measured {
+                        Some(found.of(lane))
+                    } else {
+                        self.clearance(pusher, index, model)
+                    };
+                    near.into_iter().for_each(|near| {
+                        self.meet_character(world, (number, pusher), (index, model), near)
+                    });
+                }
+                Some(form) if pusher.pinned => self.squeeze(pusher, index, form),
+                _ => {}
+            }
+        }
+        (self.brushes, self.clearances) = (brushes, found);
+    }
+
+    /// Lists, for one character after another, what it may meet that moves or could.
+    fn list_brushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
+        let dt = self.solver.dt;
+        self.uprights.clear();
+        self.brushes.clear();
+        self.neighbours.resize(self.roster.solids.len(), 0);
+        for (pusher, number) in pushers.iter_mut().zip(0..) {
             let support = pusher.support.and_then(|id| self.roster.find(id));
             let carried = support.map_or(Vec3::ZERO, |index| self.velocity_at(index, pusher.feet));
             pusher.outcome.pace = pusher.velocity + carried;
-            self.roster.grid.find(&pusher.bounds(dt), &mut neighbours);
-            for index in neighbours.iter().map(|&index| index as usize) {
-                let solid = &self.roster.solids[index];
+            self.uprights.push(Upright {
+                feet: pusher.feet.lanes(),
+                motion: packed(pusher.outcome.pace * dt, pusher.shape.radius),
+                half_axis: pusher.shape.half_axis.y,
+            });
+            for &index in self.roster.grid.list(&pusher.bounds(dt), &[], &mut self.neighbours) {
+                let solid = &self.roster.solids[index as usize];
                 pusher.outcome.needs_sweep |= solid.blocks && !solid.is_loose();
-                if !solid.blocks || matches!(solid.status, Status::Fixed | Status::Distant) {
-                    continue;
-                }
-                match solid.form.form(world.rules, world.level) {
-                    Some(Form::Model(model)) => {
-                        self.meet_character(world, (number, pusher), index, model)
-                    }
-                    Some(form) if pusher.pinned => self.squeeze(pusher, index, form),
-                    _ => {}
+                if solid.blocks && !matches!(solid.status, Status::Fixed | Status::Distant) {
+                    let is_small = |_: &u32| {
+                        self.roster
+                            .model(world, index as usize)
+                            .is_some_and(|it| it.radius < LARGEST)
+                    };
+                    let block =
+                        self.roster.active(index as usize).and_then(|it| it.block).filter(is_small);
+                    self.brushes.push(Brush {
+                        pusher: number,
+                        solid: index,
+                        block: block.unwrap_or(Block::SPARES[0]),
+                    });
                 }
             }
         }
-        self.neighbours = neighbours;
+    }
+
+    /// How a character lies from a body that it may touch within the tick, in the frame of its feet.
+    #[inline(never)]
+    fn clearance(&self, pusher: &Pusher, index: usize, model: &Model) -> Option<Clearance> {
+        let (velocity, frame) = (pusher.outcome.pace, self.roster.frame(index, pusher.feet));
+        let swing = self.roster.active(index).map_or(0.0, |active| active.swing);
+        let oncoming = self.velocity_at(index, self.roster.solids[index].pose.position);
+        // Of two that move together, the one in front may stop dead within the tick.
+        let shared = max(velocity.dot(oncoming), 0.0).sqrt();
+        let range = MARGIN + swing + ((velocity - oncoming).length() + shared) * self.solver.dt;
+        let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
+        let near = model.piece().quick_clearance(shape, centre, range)?;
+        Some(Clearance {
+            normal: frame.rotation * near.normal,
+            point: frame.outward(near.point),
+            ..near
+        })
     }
 
     /// The velocity of the part of a solid that is at `point`.
+    #[inline]
     pub(super) fn velocity_at(&self, index: usize, point: Position) -> Vec3 {
         self.roster.active(index).map_or(Vec3::ZERO, |active| {
             self.solver.rigids[active.rigid]
@@ -146,17 +211,11 @@ impl Bodies {
         &mut self,
         world: &World<'_>,
         (number, pusher): (usize, &mut Pusher),
-        index: usize,
-        model: &Model,
+        (index, model): (usize, &Model),
+        near: Clearance,
     ) {
-        let (dt, velocity) = (world.rules.tick_seconds(), pusher.outcome.pace);
+        let (dt, velocity) = (self.solver.dt, pusher.outcome.pace);
         let frame = self.roster.frame(index, pusher.feet);
-        let swing = self.roster.active(index).map_or(0.0, |active| active.swing);
-        let oncoming = self.velocity_at(index, self.roster.solids[index].pose.position);
-        // Of two that move together, the one in front may stop dead within the tick.
-        let shared = max(velocity.dot(oncoming), 0.0).sqrt();
-        let range = MARGIN + swing + ((velocity - oncoming).length() + shared) * dt;
-        let Some(near) = clearance(pusher, model, &frame, range) else { return };
         let Clearance { gap, normal, point } = near;
         let oncoming = self.velocity_at(index, pusher.feet + point);
         pusher.outcome.needs_sweep |= gap < -SUNK;
@@ -255,15 +314,4 @@ impl Bodies {
             }
         }
     }
-}
-
-/// How a character lies from a body, in the frame of its feet.
-fn clearance(pusher: &Pusher, model: &Model, frame: &Frame, range: f32) -> Option<Clearance> {
-    let (shape, centre) = (frame.capsule_inward(pusher.shape), frame.inward(pusher.centre()));
-    let near = model.piece().quick_clearance(shape, centre, range)?;
-    Some(Clearance {
-        normal: frame.rotation * near.normal,
-        point: frame.outward(near.point),
-        ..near
-    })
 }

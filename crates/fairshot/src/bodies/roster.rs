@@ -1,5 +1,6 @@
 //! The solid entities of one tick. All are listed, and only those that move are unpacked.
 
+use super::block::Block;
 use super::form::{Form, FormId};
 use super::frame::{Frame, Matrix};
 use super::grid::{Bounds, Grid};
@@ -57,6 +58,8 @@ pub(super) struct Active {
     pub centre: Vec3,
     /// How far turning can move its surface in the tick.
     pub swing: f32,
+    /// Its index among the blocks, if it is a box.
+    pub block: Option<u32>,
     /// As it was at the start of the tick, apart from its rest. `None` for a mover.
     pub body: Option<Body>,
     pub was_asleep: bool,
@@ -71,6 +74,8 @@ pub(super) struct Roster {
     pub solids: Vec<Solid>,
     /// Those that start awake in order of id, and then those that they wake.
     pub actives: Vec<Active>,
+    /// The spares, and then the actives that are boxes.
+    pub blocks: Vec<Block>,
     pub grid: Grid,
     /// The furthest that anything moved beyond what its box in the grid allowed for.
     pub overshoot: f32,
@@ -80,6 +85,8 @@ impl Roster {
     pub fn survey(&mut self, world: &World<'_>, solver: &mut Solver) {
         self.solids.clear();
         self.actives.clear();
+        self.blocks.clear();
+        self.blocks.extend(Block::spares());
         self.grid.boxes.clear();
         self.overshoot = 0.0;
         let scope = world.scope();
@@ -182,6 +189,16 @@ impl Roster {
         let half = Form::Model(model).half_extents(&rotation)
             + Vec3::splat(MARGIN + swing + model.wheel_reach());
         self.grid.boxes[index] = Bounds::swept(start.position, half, velocity.linear * dt);
+        let block = matches!(model.shape(), Shape::Cuboid { .. }).then(|| {
+            let block = Block::new(start.position, &rotation, model.half_extents);
+            self.blocks.push(block.moving(
+                rigid,
+                velocity.linear * dt,
+                swing,
+                model.material.friction,
+            ));
+            self.blocks.len() as u32 - 1
+        });
         self.enlist(Active {
             solid: index,
             rigid,
@@ -189,6 +206,7 @@ impl Roster {
             rotation,
             centre: rotation * model.centre,
             swing,
+            block,
             body: Some(body),
             was_asleep: body.rest == Body::ASLEEP,
             blocked: false,
@@ -220,6 +238,7 @@ impl Roster {
             rotation,
             centre: Vec3::ZERO,
             swing: 0.0,
+            block: None,
             body: None,
             was_asleep: false,
             blocked: false,

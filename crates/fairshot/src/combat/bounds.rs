@@ -1,24 +1,30 @@
 //! One sphere around each target, so that hitboxes are posed only for a shot's candidates.
 
 use super::meeting::{Passage, Span};
-use crate::bodies::{Collider, Grid, GridBox, collider_radius};
+use crate::bodies::{Collider, Grid, GridBox, collider_size};
 use crate::geometry::Capsule;
 use crate::level::Level;
 use crate::math::{Position, Quat, Vec3, max, min};
 use crate::motion::Character;
 use crate::schema::Fields;
-use crate::world::{Entity, EntityId, KindSpec, Pose, State, Tick, Transform, World};
+use crate::world::{Entity, EntityId, Kind, KindSpec, Pose, State, Tick, Transform, World};
 
 /// Added to every bound, in metres. It covers `f32` rounding at the edge of the world, and the
 /// curve that a rider follows between two ticks.
 const MARGIN: f32 = 0.05;
 
-/// A sphere, cut down to an upright cylinder of radius `girth`: a character is much taller than wide.
+/// More than the share of its reach that a box is misjudged by, for a rough rotation.
+const ROUGHNESS: f32 = 0.001;
+
+/// A sphere, cut down to an upright cylinder: a character is much taller than wide, and a car much
+/// longer than tall.
 #[derive(Clone, Copy)]
 pub(super) struct Sphere {
     centre: Position,
     radius: f32,
+    /// The cylinder's radius, and half its height.
     girth: f32,
+    rise: f32,
     /// What its target rides.
     parent: Option<EntityId>,
 }
@@ -51,14 +57,18 @@ impl Bounds {
         self.targets.clear();
         self.grid.boxes.clear();
         self.riders.clear();
-        for (row, entity) in targets(first) {
-            let Some(sphere) = Sphere::holding((row, entity), level, first, later) else {
-                continue;
-            };
-            let half = Vec3::new(sphere.girth, sphere.radius, sphere.girth) + Vec3::splat(MARGIN);
-            self.grid.boxes.push(GridBox::swept(sphere.centre, half, Vec3::ZERO));
-            self.targets.push(Target { id: entity.id(), row, sphere });
-            self.riders.extend(sphere.parent.map(|parent| (entity.id(), parent)));
+        for (kind, gauge) in gauges(first) {
+            for (row, entity) in first.of_kind(kind).enumerate() {
+                let Some(sphere) = gauge.holding((row, entity), level, first, later) else {
+                    continue;
+                };
+                let half = Vec3::new(sphere.girth, sphere.rise, sphere.girth) + Vec3::splat(MARGIN);
+                self.grid.boxes.push(GridBox::swept(sphere.centre, half, Vec3::ZERO));
+                self.targets.push(Target { id: entity.id(), row, sphere });
+                if let Some(parent) = sphere.parent {
+                    self.riders.push((entity.id(), parent));
+                }
+            }
         }
         self.grid.build();
     }
@@ -78,7 +88,7 @@ impl Bounds {
     }
 
     /// Visits, in order of id, the targets whose boxes meet that of a passage.
-    #[inline]
+    #[inline(always)]
     pub(super) fn around_passage(&self, passage: &Passage, mut visit: impl FnMut(&Target)) {
         let way = GridBox::swept(
             passage.from,
@@ -89,98 +99,123 @@ impl Bounds {
     }
 }
 
-/// The entities that have hitboxes or a collider, in order of id, each with its row.
+/// The kinds that have hitboxes or a collider, in order.
 #[inline]
-pub(super) fn targets(state: &State) -> impl Iterator<Item = (usize, Entity<'_>)> {
+pub(super) fn gauges(state: &State) -> impl Iterator<Item = (Kind, Gauge)> {
     let is_target = |spec: &KindSpec| spec.poser.is_some() || spec.has::<Collider>();
-    let kinds = state.rules().kinds().filter(move |(_, spec)| is_target(spec));
-    kinds.flat_map(|(kind, _)| state.of_kind(kind).enumerate())
+    state.rules().kinds().filter(move |(_, spec)| is_target(spec)).filter_map(|(kind, spec)| {
+        let (transform, character) =
+            (spec.layout.offset::<Transform>()?, spec.layout.offset::<Character>());
+        Some((kind, Gauge { transform, character }))
+    })
 }
 
 pub(super) fn parent(entity: Entity<'_>) -> Option<EntityId> {
     entity.get::<Transform>()?.parent
 }
 
-/// How far a target sticks out from its position or capsule. `None` if it is dead or not solid.
-#[inline]
-fn reach(entity: Entity<'_>, level: &Level) -> Option<f32> {
-    let collider = || collider_radius(entity, level);
-    match entity.spec.poser {
-        Some(_) => entity.life().map(|_| max(entity.spec.hitbox_reach, collider().unwrap_or(0.0))),
-        None => collider(),
-    }
+/// Where the parts that bound one kind of target start in its rows.
+#[derive(Clone, Copy)]
+pub(super) struct Gauge {
+    transform: usize,
+    character: Option<usize>,
 }
 
-impl Sphere {
-    /// Holds a target of `first`, wherever it gets to in the `later` states.
-    #[inline]
+impl Gauge {
+    /// Holds a target of `first`, wherever it gets to in the `later` states. `None` if it is dead
+    /// or not solid.
+    #[inline(always)]
     pub fn holding(
+        self,
         (row, entity): (usize, Entity<'_>),
         level: &Level,
         first: &State,
         later: &[&State],
-    ) -> Option<Self> {
-        let (reach, layout) = (reach(entity, level)?, &entity.spec.layout);
-        let (transform, character) = (layout.offset::<Transform>()?, layout.offset::<Character>());
-        let mut bound = Self::around(first, entity, (transform, character), reach)?;
-        let track = |entity: Entity<'_>| Transform::track(&entity.row[transform..]);
-        for state in later.iter().filter(|state| !std::ptr::eq(**state, first)) {
-            if let Some(moved) = state.entity_near(entity.id(), row)
-                && track(moved) == track(entity)
-                && let Some(there) = Self::around(state, moved, (transform, character), reach)
+    ) -> Option<Sphere> {
+        let (words, collider) = (&entity.row[self.transform..], collider_size(entity, level));
+        let (reach, size) = match entity.spec.poser {
+            Some(_) => {
+                entity.life()?;
+                (max(entity.spec.hitbox_reach, collider.map_or(0.0, |it| it.0)), None)
+            }
+            None => collider.map(|(radius, size)| (radius, Some(size)))?,
+        };
+        let mut bound = self.around(first, entity, reach)?;
+        let (rotation, mut turn, mut climb) = (Transform::rough_rotation(words), 0.0, 0.0);
+        for &state in later {
+            if !std::ptr::eq(state, first)
+                && let Some(moved) = state.entity_near(entity.id(), row)
+                && let moved_words = &moved.row[self.transform..]
+                && Transform::track(moved_words) == Transform::track(words)
+                && let Some(there) = self.around(state, moved, reach)
             {
                 let way = there.centre - bound.centre;
                 bound.radius = max(bound.radius, way.length() + there.radius);
                 bound.girth = max(bound.girth, way.flat().length() + there.girth);
+                climb = max(climb, way.y.abs());
+                if size.is_some() {
+                    turn = max(turn, most_turn(rotation, Transform::rough_rotation(moved_words)));
+                }
             }
         }
-        Some(bound)
-    }
-
-    #[inline]
-    pub fn is_near(&self, passage: &Passage) -> bool {
-        let (to_centre, way) = (self.centre - passage.from, passage.delta * passage.limit);
-        let is_within = |to_centre: Vec3, way: Vec3, size: f32| {
-            let share = to_centre.dot(way) / max(way.length_squared(), f32::MIN_POSITIVE);
-            let reach = size + passage.radius + MARGIN;
-            (to_centre - way * max(min(share, 1.0), 0.0)).length_squared() <= reach * reach
+        bound.rise = match size.filter(|_| bound.parent.is_none() && self.character.is_none()) {
+            Some(size) => {
+                let upward = (rotation.inverse() * Vec3::Y).abs().dot(size);
+                min(upward + reach * (turn + ROUGHNESS), reach) + climb
+            }
+            None => bound.radius,
         };
-        is_within(to_centre.flat(), way.flat(), self.girth)
-            && is_within(to_centre, way, self.radius)
+        Some(bound)
     }
 
     /// Holds all within `reach` of an entity's position or of its capsule, dead or alive: a target
     /// is still drawn moving towards the snapshot in which it has died.
     #[inline(always)]
-    fn around(
-        state: &State,
-        entity: Entity<'_>,
-        (transform, character): (usize, Option<usize>),
-        reach: f32,
-    ) -> Option<Self> {
-        let words = &entity.row[transform..];
-        let capsule = character.map_or(Capsule::POINT, |at| {
+    fn around(self, state: &State, entity: Entity<'_>, reach: f32) -> Option<Sphere> {
+        let words = &entity.row[self.transform..];
+        let capsule = self.character.map_or(Capsule::POINT, |at| {
             let character = Character::read(&entity.row[at..]);
             entity.rules.profile(&character).capsule(character.crouch)
         });
         let (height, radius) = (0.5 * capsule.height(), 0.5 * capsule.height() + reach);
-        let upright =
-            Self { centre: Position::ORIGIN, radius, girth: capsule.radius + reach, parent: None };
+        let (girth, rise) = (capsule.radius + reach, radius);
+        let upright = Sphere { centre: Position::ORIGIN, radius, girth, rise, parent: None };
         match Transform::free_position(words) {
-            Some(centre) if character.is_none() => Some(Self { centre, ..upright }),
+            Some(centre) if self.character.is_none() => Some(Sphere { centre, ..upright }),
             Some(feet) if Transform::is_unturned(words) => {
-                Some(Self { centre: feet + Vec3::Y * height, ..upright })
+                Some(Sphere { centre: feet + Vec3::Y * height, ..upright })
             }
             _ => {
                 let Pose { position, rotation } = state.pose_of(entity)?;
-                Some(Self {
+                Some(Sphere {
                     centre: position + rotation * (Vec3::Y * height),
-                    radius,
-                    girth: if rotation == Quat::IDENTITY { upright.girth } else { radius },
-                    parent: Transform::read(words).parent,
+                    girth: if rotation == Quat::IDENTITY { girth } else { radius },
+                    parent: Transform::parent_in(words),
+                    ..upright
                 })
             }
         }
+    }
+}
+
+/// At least how far a point a metre out moves between two rough rotations.
+#[inline]
+fn most_turn(from: Quat, to: Quat) -> f32 {
+    let Vec3 { x, y, z } = (to.vector - from.vector).abs();
+    2.0 * (x + y + z + (to.scalar - from.scalar).abs())
+}
+
+impl Sphere {
+    #[inline]
+    pub fn is_near(&self, passage: &Passage) -> bool {
+        let (to_centre, way) = (self.centre - passage.from, passage.delta * passage.limit);
+        let is_within = |to_centre: Vec3, way: Vec3, size: f32| {
+            let share = to_centre.dot(way) * (1.0 / max(way.length_squared(), f32::MIN_POSITIVE));
+            let reach = size + passage.radius + MARGIN;
+            (to_centre - way * max(min(share, 1.0), 0.0)).length_squared() <= reach * reach
+        };
+        is_within(to_centre.flat(), way.flat(), self.girth)
+            && is_within(to_centre, way, self.radius)
     }
 }
 

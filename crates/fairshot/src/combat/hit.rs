@@ -5,7 +5,7 @@ use super::{Cause, Damage, Impact, Meeting, Struck, Zone};
 use crate::geometry::Surface;
 use crate::math::{Position, Vec3};
 use crate::weapons::{Projectile, WeaponId};
-use crate::world::{Entity, EntityId, MAX_ENTITY_WORDS, Scene, State, World};
+use crate::world::{Entity, EntityId, Scene, State, World};
 
 /// A shot meeting a hitbox or a prop, as [`Hooks::hit`](crate::world::Hooks::hit) gets it.
 #[derive(Clone, Copy, Debug)]
@@ -118,10 +118,9 @@ impl Pellet {
         let (mut damage, mut strength, mut response) =
             (full * self.strength * meeting.multiplier, self.strength, Response::Stop);
 
-        let buffer = &mut [0; MAX_ENTITY_WORDS];
-        if let Some(target) =
-            picture.entity(meeting.target, buffer).or_else(|| state.entity(meeting.target))
-        {
+        let buffer = &mut None;
+        let pictured = picture.from.entity(meeting.target).map(|it| picture.show(it, 0, buffer));
+        if let Some(target) = pictured.or_else(|| state.entity(meeting.target)) {
             let Self { shooter, weapon, .. } = *self;
             let mut hit = Hit {
                 shooter,
@@ -184,7 +183,9 @@ pub(super) fn share(strength: f32) -> f32 {
 
 /// Pushes a body at a point of its own frame, wherever it has got to since the picture.
 pub(super) fn shove(world: &mut World<'_>, target: EntityId, impulse: Vec3, local: Vec3) {
-    if let Some(pose) = world.pose(target).filter(|_| impulse != Vec3::ZERO) {
+    if impulse != Vec3::ZERO
+        && let Some(pose) = world.pose(target)
+    {
         world.impulse(target, impulse, pose.position + pose.rotation * local);
     }
 }

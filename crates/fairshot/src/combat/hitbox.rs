@@ -188,15 +188,15 @@ impl Hitbox {
     }
 
     fn sweep_exactly(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
-        if self.distance(start) <= radius {
-            return Some((0.0, (start - self.centre).normalized().unwrap_or(Vec3::Y)));
-        }
         let into_frame = self.rotation.inverse();
         let sweep = Sweep {
             shape: Capsule::sphere(radius),
             start: into_frame * (start - self.centre),
             delta: into_frame * delta,
         };
+        if self.outward(sweep.start).length_squared() <= radius * radius {
+            return Some((0.0, (start - self.centre).normalized().unwrap_or(Vec3::Y)));
+        }
         let Contact { fraction, normal, .. } = match self.solid {
             Solid::Cuboid(half) => sweep_box(half, &sweep),
             Solid::Capsule(capsule) => sweep_capsule(capsule, &sweep),

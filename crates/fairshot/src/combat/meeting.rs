@@ -7,7 +7,7 @@ use super::{Bounds, Hitbox, Hitboxes, Zone};
 use crate::bodies::sweep_collider;
 use crate::geometry::{Capsule, Layers, Surface, Sweep};
 use crate::level::Level;
-use crate::math::{Position, Vec3};
+use crate::math::{Position, Vec3, min};
 use crate::world::{
     Claim, Entity, EntityId, MAX_ENTITY_WORDS, Moment, Picture, Pose, Rules, Scene, State,
     Transform, World,
@@ -84,7 +84,7 @@ impl Deref for Posed {
 
 impl Stance {
     /// `None` if it is dead.
-    #[inline]
+    #[inline(always)]
     fn of(entity: Entity<'_>, scene: Scene<'_>) -> Option<Self> {
         Some(Self { id: entity.id(), life: entity.life()?, pose: scene.pose(entity)? })
     }
@@ -225,8 +225,17 @@ impl<'a> Lineup<'a> {
     /// From the history.
     #[inline]
     pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
-        let (start, end) = (world.scene(span.start), world.scene(span.end));
-        Self { level: world.level, bounds: cache.over(world, span), start, end }
+        Self::within(cache.over(world, span), span, world)
+    }
+
+    #[inline]
+    fn within(bounds: &'a Bounds, span: Span, world: &'a World<'_>) -> Self {
+        Self {
+            level: world.level,
+            bounds,
+            start: world.scene(span.start),
+            end: world.scene(span.end),
+        }
     }
 
     pub fn with(self, claims: &'a [Claim]) -> Self {
@@ -236,25 +245,14 @@ impl<'a> Lineup<'a> {
     /// The first meeting of a passage with an `eligible` target.
     #[inline]
     pub fn meet(&self, passage: &Passage, eligible: impl Fn(EntityId) -> bool) -> Option<Meeting> {
-        let mut first: Option<Meeting> = None;
-        let test = |first: &mut Option<Meeting>, target: EntityId, row: usize| {
-            let meeting = self.meet_target(passage, (target, row), &eligible);
-            if let Some(meeting) = meeting.filter(|it| it.fraction <= passage.limit) {
-                *first = Meeting::first_of(*first, Some(meeting));
-            }
-        };
         let Scene { claims, reckoned, .. } = self.start;
-        let wide = Passage { radius: passage.radius + reckoned.slack(), ..*passage };
-        self.bounds.around_passage(&wide, |target| {
-            let limit = first.as_ref().map_or(passage.limit, |first| first.fraction);
-            if target.sphere.is_near(&Passage { limit, ..wide }) {
-                test(&mut first, target.id, target.row);
-            }
-        });
+        let meet = |target| self.meet_target(passage, target, &eligible);
+        let mut first = self.bounds.first_along(passage, reckoned.slack(), meet);
         // A claim or a reckoning may have taken a target out of its bounds, with its riders.
         for id in claims.iter().map(|claim| claim.id).chain(reckoned.strays()) {
-            test(&mut first, id, 0);
-            self.bounds.riders_of(id).for_each(|rider| test(&mut first, rider, 0));
+            for target in [id].into_iter().chain(self.bounds.riders_of(id)) {
+                first = Meeting::first_of(first, meet((target, 0)));
+            }
         }
         first
     }
@@ -269,12 +267,12 @@ impl<'a> Lineup<'a> {
         eligible: &dyn Fn(EntityId) -> bool,
     ) -> Option<Meeting> {
         let Self { start, end, level, .. } = *self;
-        let (entity, mut buffers) = (start.from.entity_near(id, row)?, (None, None));
-        let has_hitboxes = entity.spec.poser.is_some();
+        let has_hitboxes = !is_prop(start.from.rules(), id);
         // Asking costs more than missing a prop does, and less than posing hitboxes.
         if has_hitboxes && !eligible(id) {
             return None;
         }
+        let (entity, mut buffers) = (start.from.entity_near(id, row)?, (None, None));
         let later = if start.is(end) { None } else { entity.continued_near(end.from, row) };
         let later =
             later.map(|it| end.show(it, row, &mut buffers.1)).filter(|it| it.life().is_some());
@@ -286,13 +284,58 @@ impl<'a> Lineup<'a> {
         if !has_hitboxes {
             return stance
                 .meet_collider(passage, entity, travel, level, Layers::SHOTS)
-                .filter(|_| eligible(id));
+                .filter(|it| it.fraction <= passage.limit && eligible(id));
         }
         let (mut before, mut after) = (Hitboxes::default(), Hitboxes::default());
         before.pose(entity, stance.pose.rotation);
         if let Some(later) = later {
             after.pose(later, end.pose(later)?.rotation);
         }
-        stance.meet_hitboxes(passage, &before, travel, &after)
+        stance
+            .meet_hitboxes(passage, &before, travel, &after)
+            .filter(|it| it.fraction <= passage.limit)
+    }
+}
+
+impl Bounds {
+    /// The first of the meetings with the targets whose bounds come within `slack` of a passage.
+    #[inline(always)]
+    fn first_along(
+        &self,
+        passage: &Passage,
+        slack: f32,
+        meet: impl Fn((EntityId, usize)) -> Option<Meeting>,
+    ) -> Option<Meeting> {
+        let (mut first, mut limit) = (None, passage.limit);
+        let wide = Passage { radius: passage.radius + slack, ..*passage };
+        self.around_passage(&wide, |target| {
+            if target.sphere.is_near(&Passage { limit, ..wide })
+                && let Some(meeting) = meet((target.id, target.row))
+            {
+                (first, limit) =
+                    (Meeting::first_of(first, Some(meeting)), min(limit, meeting.fraction));
+            }
+        });
+        first
+    }
+}
+
+impl BoundsCache {
+    /// As [`Lineup::meet`], from the history. Most steps of a flight come near nothing, and so need
+    /// no scene.
+    #[inline(always)]
+    pub fn meet(
+        &mut self,
+        span: Span,
+        world: &World<'_>,
+        passage: &Passage,
+        eligible: &dyn Fn(EntityId) -> bool,
+    ) -> Option<Meeting> {
+        let bounds = self.over(world, span);
+        let lineup = || Lineup::within(bounds, span, world);
+        if span.start.has_reckonings() {
+            return lineup().meet(passage, eligible);
+        }
+        bounds.first_along(passage, 0.0, |target| lineup().meet_target(passage, target, eligible))
     }
 }

@@ -4,8 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::meeting::{Posed, Span};
 use super::{
-    Combat, Impact, Lineup, MAX_PASSES, Meeting, Outcome, Passage, Phase, Response, Round, blast,
-    is_prop,
+    Combat, Impact, MAX_PASSES, Meeting, Outcome, Passage, Phase, Response, Round, blast, is_prop,
 };
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
@@ -58,7 +57,11 @@ impl Combat {
             let mut round = Round::read(&row[Round::OFFSET..]);
             if self.fly(world, &mut round) {
                 any_gone |= round.phase == Phase::Gone;
-                world.set(id, &round);
+                // A hook may have moved its row, or removed it.
+                let table = &mut world.state.tables[Kind::PROJECTILE.index()];
+                if let Some(index) = table.find(id, index) {
+                    round.write(&mut table.row_mut(index)[Round::OFFSET..]);
+                }
             } else {
                 let row = world.state.tables[Kind::PROJECTILE.index()].row_mut(index);
                 row[Round::OFFSET..][..Flight::WORDS].copy_from_slice(&round.flight.0.to_words());
@@ -66,7 +69,7 @@ impl Combat {
         });
         if any_gone {
             let table = &mut world.state.tables[Kind::PROJECTILE.index()];
-            table.retain(|row| Round::read(&row[Round::OFFSET..]).phase != Phase::Gone);
+            table.retain(|row| Round::phase_in(row) != Phase::Gone);
         }
     }
 
@@ -177,7 +180,7 @@ impl Combat {
         let may_be_near = targets.lagged != targets.present
             && (passage.from - round.muzzle).length() < 2.0 * NEAR_PROPS;
         if targets.instant.is_none() && !may_be_near {
-            return Lineup::during(targets.lagged, world, &mut self.bounds).meet(passage, eligible);
+            return self.bounds.meet(targets.lagged, world, passage, &eligible);
         }
 
         let span_of = |target: EntityId| {
@@ -190,13 +193,14 @@ impl Combat {
                 false => targets.instant.filter(is_instant).map_or(targets.lagged, Span::still),
             }
         };
-        let spans =
-            [targets.lagged, targets.present].into_iter().chain(targets.instant.map(Span::still));
-        let meet = |span: Span| {
-            Lineup::during(span, world, &mut self.bounds)
-                .meet(passage, |it| eligible(it) && span_of(it) == span)
-        };
-        spans.map(meet).fold(None, Meeting::first_of)
+        let mut first = None;
+        for span in [Some(targets.lagged), Some(targets.present), targets.instant.map(Span::still)]
+        {
+            let Some(span) = span else { continue };
+            let is_met_then = |target| span_of(target) == span && eligible(target);
+            first = Meeting::first_of(first, self.bounds.meet(span, world, passage, &is_met_then));
+        }
+        first
     }
 
     /// Emits an impact and, if it is the round's last, sets off the blast.

@@ -2,7 +2,7 @@
 
 use super::blast::Burst;
 use super::{Discharge, Impact, Passage, Pellet, Response, Struck, Verdict, is_shooters_own};
-use crate::geometry::{Capsule, Layers};
+use crate::geometry::Layers;
 use crate::level::{Level, LevelHit};
 use crate::math::{Position, Vec3};
 use crate::schema::{Field, Fields, Meaning, Value, words_of};
@@ -133,6 +133,12 @@ impl Round {
     /// Where the struct starts in its row.
     pub const OFFSET: usize = words_of::<Header>();
 
+    /// The phase alone, from a projectile's row.
+    #[inline]
+    pub fn phase_in(row: &[i32]) -> Phase {
+        Self::read(&row[Self::OFFSET..][..words_of::<Self>()]).phase
+    }
+
     /// A pellet of a shot, at the muzzle.
     pub fn new(
         discharge: &Discharge<'_>,
@@ -198,10 +204,7 @@ impl Round {
             end.step(projectile, &rules.settings().air, rules.tick_seconds());
         }
         let (delta, radius) = (end.position() - from, projectile.radius);
-        let wall = match level.geometry().is_clear(from, delta, radius, Layers::SHOTS) {
-            true => None,
-            false => level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS),
-        };
+        let wall = level.sweep_briefly(radius, from, delta, Layers::SHOTS);
         let limit = wall.map_or(1.0, |wall| wall.fraction);
         Leg {
             passage: Passage { from, delta, radius, limit },

@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlaps for a game's own logic.
 
-use super::bounds::{Sphere, parent, targets};
+use super::bounds::{gauges, parent};
 use super::meeting::Posed;
 use super::{Meeting, Passage, Zone};
 use crate::bodies::overlap_collider;
@@ -195,13 +195,15 @@ impl<'a> Space<'a> {
         let Scene { from, to, reckoned, .. } = self.scene;
         let passage = Passage { radius: passage.radius + reckoned.slack(), ..passage };
         let strayed = move |id: EntityId| reckoned.get(id).is_some_and(|it| it.strayed);
-        let near = targets(from).filter(move |&(row, entity)| {
-            let bound = Sphere::holding((row, entity), self.level, from, &[to]);
+        let targets = gauges(from)
+            .flat_map(|(kind, gauge)| from.of_kind(kind).enumerate().map(move |it| (gauge, it)));
+        let near = targets.filter(move |&(gauge, (row, entity))| {
+            let bound = gauge.holding((row, entity), self.level, from, &[to]);
             let is_near = bound.is_some_and(|it| it.is_near(&passage));
             (is_near || strayed(entity.id()) || parent(entity).is_some_and(strayed))
                 && accept(entity)
         });
-        near.map(|(_, entity)| entity)
+        near.map(|(_, (_, entity))| entity)
     }
 }
 

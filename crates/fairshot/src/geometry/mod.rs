@@ -15,6 +15,7 @@
 
 mod assembly;
 mod bytes;
+mod clearings;
 mod convex;
 mod cuboid;
 mod heightfield;
@@ -42,6 +43,7 @@ mod vicinity;
 
 pub(crate) use assembly::{Instance, Parts, Placement};
 pub(crate) use bytes::{Read, Sink, Source};
+pub(crate) use clearings::Clearings;
 pub(crate) use heightfield::{Ground, HOLE, Heightfield};
 pub(crate) use hitbox::{sweep_box, sweep_capsule};
 pub(crate) use hull::Hull;
@@ -55,6 +57,7 @@ pub(crate) use shape::{Contact, Overlap, Sweep};
 pub(crate) use spans::{Boundary, MOST_NESTED, Span, Spans};
 pub(crate) use static_geometry::StaticGeometry;
 pub use surface::{Layers, Surface};
+pub(crate) use tolerance::UNDERFOOT;
 pub(crate) use trees::Trees;
 pub(crate) use triangle::sweep_triangle;
 pub(crate) use vicinity::Vicinity;

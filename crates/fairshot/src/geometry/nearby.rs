@@ -1,10 +1,8 @@
+use super::tolerance::FLUSH;
 use super::vec3d::{Vec3d, max};
 use super::{PrimitiveRef, StaticGeometry, Surface};
 
 use crate::math::{Position, Vec3};
-
-/// Tops within this many metres of each other are one floor: less than a step of the position grid.
-const FLUSH: f64 = 1e-4;
 
 /// Room from the start for this many primitives, so that a detailed corner allocates nothing.
 const ROOM: usize = 512;

@@ -198,25 +198,40 @@ impl StaticGeometry {
         }
     }
 
-    /// True only if a sphere's move from `origin` meets nothing on `layers`. For a short move in
-    /// the open, this is a third of the work of a sweep.
+    /// As [`sweep`](Self::sweep). For a short move, which is mostly in the open, this is a third of
+    /// the work.
     #[inline]
-    pub(crate) fn is_clear(
+    pub(crate) fn sweep_briefly(
         &self,
         origin: Position,
-        delta: Vec3,
-        radius: f32,
+        sweep: &Sweep,
         layers: Layers,
-    ) -> bool {
+    ) -> Option<(Contact, Surface)> {
         /// A longer move, in metres, has a box that is seldom empty.
         const SHORT: f32 = 2.5;
-        let mut is_clear = self.assembly.is_empty() && delta.length_squared() < SHORT * SHORT;
-        if is_clear {
-            let region =
-                Region::around(origin, delta * 0.5, delta.abs() * 0.5 + Vec3::splat(radius));
-            self.tree.each_in(&region, None, layers, |_| is_clear = false);
+        /// Among more primitives, it pays to take the nearest first.
+        const FEW: usize = 4;
+        let Sweep { shape, start, delta } = *sweep;
+        if !(self.assembly.is_empty() && delta.length_squared() < SHORT * SHORT) {
+            return self.sweep(origin, sweep, layers);
         }
-        is_clear
+        let half = delta.abs() * 0.5 + shape.half_extents();
+        let (mut near, mut count) = ([0; FEW], 0);
+        self.tree.each_in(&Region::around(origin, start + delta * 0.5, half), None, layers, |id| {
+            (near[count % FEW], count) = (id, count + 1);
+        });
+        match count {
+            0 => None,
+            1..=FEW if shape == Capsule::POINT => self.cast_among(&near[..count], origin, sweep),
+            _ => self.sweep(origin, sweep, layers),
+        }
+    }
+
+    fn cast_among(&self, ids: &[u32], origin: Position, ray: &Sweep) -> Option<(Contact, Surface)> {
+        let path = Path::new(ray)?;
+        let mut first = FirstAlongRay::new(self, origin.into(), &path);
+        ids.iter().for_each(|&id| first.visit(id, 0.0));
+        first.finish()
     }
 
     /// Visits every primitive on `layers` that a capsule touches, and some that it does not.

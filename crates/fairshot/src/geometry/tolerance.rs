@@ -37,10 +37,13 @@ pub(super) const CULL_MARGIN_BY_SIZE: f64 = 4.8e-7;
 
 /// What ends this far below a capsule is out of the way of a level move. It is less than the gap
 /// that a character leaves to the ground, and well above the rounding of that gap.
-pub(super) const UNDERFOOT: f32 = 5e-4;
+pub(crate) const UNDERFOOT: f32 = 5e-4;
 
 /// More than a point moves when it is put on the position grid, with [`CULL_MARGIN`] to spare.
 pub(super) const SNAP: f64 = 2.5e-4;
 
 /// An axis this close to one of the world's was meant to be it: a few roundings of an `f32` turn.
 pub(super) const SQUARE: f64 = 5e-7;
+
+/// Tops within this much of each other are one floor: less than a step of the position grid.
+pub(super) const FLUSH: f64 = 1e-4;

@@ -57,7 +57,7 @@ pub use self::solid::Solid;
 pub use self::terrain::Terrain;
 pub use self::trigger::Trigger;
 use self::trigger::Triggers;
-use crate::geometry::{Capsule, Layers, Nearby, StaticGeometry, Surface, Sweep};
+use crate::geometry::{Capsule, Contact, Layers, Nearby, StaticGeometry, Surface, Sweep};
 use crate::math::{Angle, Position, Vec3};
 
 /// Fixed geometry, spawns and triggers. It never changes, so any number of matches can share one.
@@ -110,6 +110,14 @@ pub struct SourceCounts {
     pub terrain_cells: usize,
     /// Placings of prefabs. What a prefab is made of counts once among the brushes and triangles.
     pub instances: usize,
+}
+
+impl LevelHit {
+    #[inline]
+    fn new(origin: Position, (contact, surface): (Contact, Surface)) -> Self {
+        let Contact { fraction, normal, point } = contact;
+        Self { fraction, normal, point: origin + point, surface }
+    }
 }
 
 impl Level {
@@ -166,13 +174,22 @@ impl Level {
         layers: Layers,
     ) -> Option<LevelHit> {
         let sweep = Sweep { shape, start: Vec3::ZERO, delta };
-        let (contact, surface) = self.geometry.sweep(centre, &sweep, layers)?;
-        Some(LevelHit {
-            fraction: contact.fraction,
-            normal: contact.normal,
-            point: centre + contact.point,
-            surface,
-        })
+        self.geometry.sweep(centre, &sweep, layers).map(|found| LevelHit::new(centre, found))
+    }
+
+    /// The same for a sphere that mostly goes a short way in the open.
+    #[inline]
+    pub(crate) fn sweep_briefly(
+        &self,
+        radius: f32,
+        centre: Position,
+        delta: Vec3,
+        layers: Layers,
+    ) -> Option<LevelHit> {
+        let sweep = Sweep { shape: Capsule::sphere(radius), start: Vec3::ZERO, delta };
+        self.geometry
+            .sweep_briefly(centre, &sweep, layers)
+            .map(|found| LevelHit::new(centre, found))
     }
 
     /// How deep `shape` is in the solid that it overlaps most, in metres, or 0 if it is clear.

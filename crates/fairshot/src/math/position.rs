@@ -1,6 +1,9 @@
 use std::ops::{Add, Sub};
 
-use super::{Vec3, round};
+use wide::i32x4;
+
+use super::lanes::packed;
+use super::{Vec3, round_lanes};
 
 /// A place in the world, on a grid of 1/4096 m.
 ///
@@ -29,9 +32,11 @@ impl Position {
         metres.iter().all(|it| it.abs() <= Self::REACH).then(|| metres.into())
     }
 
+    /// Its steps on each axis, and a zero.
     #[inline]
-    fn in_steps(offset: Vec3) -> Vec3 {
-        offset * Self::STEPS_PER_METRE
+    pub(crate) fn lanes(self) -> i32x4 {
+        let [x, y, z] = self.0;
+        i32x4::from([x, y, z, 0])
     }
 
     /// The exact coordinates, in metres.
@@ -61,12 +66,8 @@ impl Add<Vec3> for Position {
 
     #[inline]
     fn add(self, offset: Vec3) -> Self {
-        let steps = Self::in_steps(offset);
-        let [x, y, z] = self.0;
-        Self([
-            x.saturating_add(round(steps.x)),
-            y.saturating_add(round(steps.y)),
-            z.saturating_add(round(steps.z)),
-        ])
+        let steps = round_lanes(packed(offset, 0.0) * Self::STEPS_PER_METRE);
+        let [x, y, z, _] = self.lanes().saturating_add(steps).to_array();
+        Self([x, y, z])
     }
 }

@@ -1,6 +1,8 @@
 use std::ops::Mul;
 
-use super::{Angle, Vec3};
+use wide::{f32x4, i32x4};
+
+use super::{Angle, Vec3, round_lanes};
 
 /// A rotation. It converts to and from `[x, y, z, w]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,10 +14,12 @@ pub struct Quat {
 impl Quat {
     /// No rotation.
     pub const IDENTITY: Self = Self { vector: Vec3::ZERO, scalar: 1.0 };
+    /// Steps in one unit of a stored part: 15 bits with the sign.
+    pub(crate) const STEPS: i32 = (1 << 14) - 1;
 
     /// A turn about the unit vector `axis`, anticlockwise when the axis points at the viewer.
     pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
-        let (sin, cos) = libm::sincosf(angle.radians() * 0.5);
+        let (sin, cos) = angle.half_sin_cos();
         Self { vector: axis * sin, scalar: cos }
     }
 
@@ -35,6 +39,24 @@ impl Quat {
     pub(crate) fn to_turn(self) -> Vec3 {
         let angle = 2.0 * libm::atan2f(self.vector.length(), self.scalar.abs());
         self.vector.normalized().unwrap_or_default() * angle.copysign(self.scalar)
+    }
+
+    /// From its parts as they are stored.
+    #[inline(always)]
+    pub(crate) fn from_steps(parts @ [x, y, z, w]: [i32; 4]) -> Self {
+        // Characters are never turned, and are read most.
+        if x | y | z == 0 && w >= 0 {
+            return Self::IDENTITY;
+        }
+        let parts = i32x4::from(parts).round_float();
+        let [x, y, z, w] = (parts * parts).to_array();
+        let [x, y, z, scalar] = (parts / f32x4::splat((x + y + z + w).sqrt())).to_array();
+        Self { vector: Vec3::new(x, y, z), scalar }
+    }
+
+    #[inline]
+    pub(crate) fn steps(self) -> [i32; 4] {
+        round_lanes(f32x4::from(<[f32; 4]>::from(self)) * Self::STEPS as f32).to_array()
     }
 
     /// The same rotation at unit length, or no rotation if it has no length.

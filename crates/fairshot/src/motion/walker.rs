@@ -4,7 +4,7 @@ use super::mover::Mover;
 use super::tolerance::{LEDGE_HEIGHT, LIFT, MAX_PUSH_SPEED, MAX_RECOVERY_SPEED, REST, SKIN, SNAG};
 use super::{Character, Profile, motor};
 use crate::bodies::{Bodies, Obstacle, Obstacles, Pusher};
-use crate::geometry::{Capsule, StaticGeometry, Vicinity};
+use crate::geometry::{Capsule, Clearings, StaticGeometry, UNDERFOOT, Vicinity};
 use crate::math::{Angle, Position, Vec3, max, min};
 use crate::world::{Controls, EntityId, Rules, World};
 
@@ -89,8 +89,13 @@ impl Walker {
         wanted: Vec3,
         scratch: &mut Surroundings,
     ) {
-        self.survey_level(world, wanted, &mut scratch.vicinity);
-        let is_open = self.has_open_floor(world.level.geometry(), wanted, &scratch.vicinity);
+        let is_in_clearing =
+            self.is_plain_move() && self.is_in_clearing(world, wanted, &mut bodies.clearings);
+        if !is_in_clearing {
+            self.survey_level(world, wanted, &mut scratch.vicinity);
+        }
+        let is_open = is_in_clearing
+            || self.has_open_floor(world.level.geometry(), wanted, &scratch.vicinity);
         let is_parted = is_open && self.is_parted && self.push == Vec3::ZERO;
         if !is_parted {
             self.gather_colliders(world, bodies, wanted, &mut scratch.obstacles);
@@ -99,6 +104,9 @@ impl Walker {
             self.feet = self.feet + wanted;
             (self.character.support, self.character.pinned) = (None, false);
         } else {
+            if is_in_clearing {
+                self.survey_level(world, wanted, &mut scratch.vicinity);
+            }
             let goal = self.feet + (wanted + self.carry);
             self.feel_way(world, bodies, world.rules.profile(&self.character), wanted, scratch);
             // Otherwise the solver would go on thinking that it gives way, and push others into it.
@@ -136,12 +144,30 @@ impl Walker {
     /// Whether the move is the commonest kind, which needs no sweep: along a level floor, with
     /// none of the level in the way and no change of height.
     fn has_open_floor(&self, level: &StaticGeometry, wanted: Vec3, vicinity: &Vicinity) -> bool {
-        let Character { grounded, crouch, .. } = self.character;
-        grounded
-            && crouch == f32::from(self.controls.crouch)
-            && self.carry == Vec3::ZERO
+        self.is_plain_move()
             && vicinity.is_open(wanted)
             && vicinity.has_floor_at(level, wanted - Vec3::Y * (SKIN + LIFT), REST)
+    }
+
+    #[inline]
+    fn is_plain_move(&self) -> bool {
+        let Character { grounded, crouch, .. } = self.character;
+        grounded && crouch == f32::from(self.controls.crouch) && self.carry == Vec3::ZERO
+    }
+
+    /// True only if [`has_open_floor`](Self::has_open_floor) would be, and with no survey.
+    #[inline]
+    fn is_in_clearing(&self, world: &World<'_>, wanted: Vec3, clearings: &mut Clearings) -> bool {
+        /// Keeps clear of the very edge of what counts as resting, which the survey rounds otherwise.
+        const SURE: f32 = 0.99;
+        let (shape, centre) = self.body(world.rules.profile(&self.character), 0.0);
+        let middle = self.feet + centre;
+        let half = shape.half_extents() + wanted.abs() + Vec3::splat(4.0 * LIFT);
+        wanted.y == 0.0
+            && clearings.floor(world.level.geometry(), middle, half).is_some_and(|floor| {
+                let depth = -(floor as f32 + (middle - self.feet).y) - SKIN;
+                (depth - LIFT).abs() < SURE * REST && SURE * depth > UNDERFOOT
+            })
     }
 
     /// Moves by sweeps.

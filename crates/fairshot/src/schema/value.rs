@@ -1,5 +1,7 @@
+use wide::f32x4;
+
 use super::{Field, Meaning};
-use crate::math::{Aim, Angle, Position, Quat, Vec3, round};
+use crate::math::{Aim, Angle, Position, Quat, Vec3, round, round_lanes};
 
 /// A type that a field may have.
 ///
@@ -52,8 +54,6 @@ const INTEGER: Field = Field::new(Meaning::Integer);
 const HALF_TURN: i32 = 1 << (Angle::BITS - 1);
 const ANGLE: Field = Field::new(Meaning::Angle).between(-HALF_TURN, HALF_TURN - 1);
 const XYZ: &[&str] = &["x", "y", "z"];
-/// Steps in one unit of a quaternion part: 15 bits with the sign.
-const ROTATION_STEPS: i32 = (1 << 14) - 1;
 
 word_value!(bool, Field::new(Meaning::Flag).between(0, 1), |word| word != 0, i32::from);
 word_value!(u8, INTEGER.between(0, u8::MAX as i32), |word| word as u8, i32::from);
@@ -112,7 +112,22 @@ macro_rules! compound_value {
     };
 }
 
-compound_value!(Vec3, [f32; 3], f32::FIELD.lanes(XYZ), Vec3::from, <[f32; 3]>::from);
+impl Value for Vec3 {
+    const FIELD: Field = f32::FIELD.lanes(XYZ);
+
+    #[inline]
+    fn read(words: &[i32], field: Field) -> Self {
+        <[f32; 3]>::read(words, field).into()
+    }
+
+    #[inline]
+    fn write(self, words: &mut [i32], field: Field) -> bool {
+        let parts = f32x4::from([self.x, self.y, self.z, self.z]);
+        let [x, y, z, _] = round_lanes(parts / field.step).to_array();
+        [x, y, z].write(words, field) & parts.is_finite().all()
+    }
+}
+
 compound_value!(
     Position,
     [i32; 3],
@@ -130,9 +145,7 @@ compound_value!(
 compound_value!(
     Quat,
     [i32; 4],
-    Field::new(Meaning::Rotation)
-        .lanes(&["x", "y", "z", "w"])
-        .between(-ROTATION_STEPS, ROTATION_STEPS),
-    |parts: [i32; 4]| Quat::from(parts.map(|part| part as f32)),
-    |rotation: Quat| <[f32; 4]>::from(rotation).map(|part| round(part * ROTATION_STEPS as f32))
+    Field::new(Meaning::Rotation).lanes(&["x", "y", "z", "w"]).between(-Quat::STEPS, Quat::STEPS),
+    Quat::from_steps,
+    Quat::steps
 );

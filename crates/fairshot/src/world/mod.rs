@@ -9,6 +9,7 @@ mod claim;
 mod entity;
 mod event;
 mod fingerprint;
+mod hints;
 mod history;
 mod hooks;
 mod ids;

@@ -22,13 +22,16 @@ impl World<'_> {
 
     /// Lets go of everything whose parent is `doomed`.
     pub(super) fn orphan(&mut self, doomed: impl Fn(&Self, EntityId) -> bool) {
-        for (kind, _) in self.rules.kinds().filter(|(_, spec)| spec.has::<Transform>()) {
-            self.for_each_row(kind, |world, id, index| {
-                let parent = world.entity_at(kind, index).get().and_then(|it: Transform| it.parent);
-                if parent.is_some_and(|parent| doomed(world, parent)) {
-                    world.attach(id, None);
+        for (kind, spec) in self.rules.kinds() {
+            let Some(transform) = spec.layout.offset::<Transform>() else { continue };
+            // Letting go adds and removes no rows.
+            for index in 0..self.tables[kind.index()].len() {
+                let child = self.entity_at(kind, index);
+                if Transform::parent_in(&child.row[transform..]).is_some_and(|it| doomed(self, it))
+                {
+                    self.attach(child.id(), None);
                 }
-            });
+            }
         }
     }
 }

@@ -44,14 +44,26 @@ impl Transform {
     /// The position in a transform's words, if it has no parent and so is in the world's frame.
     #[inline]
     pub(crate) fn free_position(words: &[i32]) -> Option<Position> {
-        let parent = <Option<EntityId> as Value>::read(&words[7..], <Option<EntityId>>::FIELD);
-        parent.is_none().then_some(Position([words[0], words[1], words[2]]))
+        Self::parent_in(words).is_none().then_some(Position([words[0], words[1], words[2]]))
+    }
+
+    #[inline]
+    pub(crate) fn parent_in(words: &[i32]) -> Option<EntityId> {
+        <Option<EntityId> as Value>::read(&words[7..], <Option<EntityId>>::FIELD)
+    }
+
+    /// The rotation in a transform's words, within a ten-thousandth of unit length. That will do
+    /// for a bound, and saves a root.
+    #[inline]
+    pub(crate) fn rough_rotation(words: &[i32]) -> Quat {
+        let part = |index: usize| words[3 + index] as f32 * (1.0 / Quat::STEPS as f32);
+        Quat { vector: Vec3::new(part(0), part(1), part(2)), scalar: part(3) }
     }
 
     /// Whether a transform's words hold no rotation.
     #[inline]
     pub(crate) fn is_unturned(words: &[i32]) -> bool {
-        words[3..6] == [0; 3]
+        words[3] | words[4] | words[5] == 0
     }
 
     /// The words of the parent and the count of warps, which stay the same while an entity only moves.

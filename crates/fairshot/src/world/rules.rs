@@ -23,6 +23,7 @@ const PICTURE_SPAN: f32 = 0.25;
 /// The server and every client must build the same rules, in the same order.
 pub struct Rules {
     settings: Settings,
+    tick_seconds: f32,
     pub(crate) kinds: Vec<KindSpec>,
     pub(crate) input: Layout,
     pub(crate) events: Vec<MessageType>,
@@ -56,6 +57,7 @@ impl Rules {
         input.add::<Controls>();
         let (commands, hooks, models, dependencies, elevations) = Default::default();
         RulesBuilder(Self {
+            tick_seconds: 1.0 / settings.tick_rate as f32,
             settings,
             kinds,
             input,
@@ -76,7 +78,7 @@ impl Rules {
     /// The length of a tick, in seconds.
     #[inline]
     pub fn tick_seconds(&self) -> f32 {
-        1.0 / self.settings.tick_rate as f32
+        self.tick_seconds
     }
 
     /// The whole number of ticks nearest to `seconds`.

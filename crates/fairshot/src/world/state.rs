@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::hints::Hints;
 use super::{
     Entity, EntityId, Kind, KindSpec, Player, PlayerId, Pose, Rules, Table, Tick, Transform,
 };
@@ -18,13 +19,14 @@ pub struct State {
     rules: Arc<Rules>,
     pub(crate) tick: Tick,
     pub(crate) tables: Vec<Table>,
+    hints: Hints,
 }
 
 impl State {
     /// A state with no entities.
     pub fn new(rules: &Arc<Rules>, tick: Tick) -> Self {
         let tables = rules.kinds.iter().map(|kind| Table::new(kind.layout.slots.len())).collect();
-        Self { rules: rules.clone(), tick, tables }
+        Self { rules: rules.clone(), tick, tables, hints: Hints::new() }
     }
 
     /// The last tick that ran.
@@ -57,14 +59,14 @@ impl State {
     /// An entity, if it exists.
     #[inline]
     pub fn entity(&self, id: EntityId) -> Option<Entity<'_>> {
-        let index = self.tables.get(id.kind().index())?.search(id).ok()?;
-        Some(self.entity_at(id.kind(), index))
+        Some(self.entity_at(id.kind(), self.index_of(id)?))
     }
 
     /// The same, found at once if it is in the `likely` row of its table.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn entity_near(&self, id: EntityId, likely: usize) -> Option<Entity<'_>> {
-        let index = self.tables.get(id.kind().index())?.find(id, likely)?;
+        let table = self.tables.get(id.kind().index())?;
+        let index = if table.id_at(likely) == Some(id) { likely } else { self.search(table, id)? };
         Some(self.entity_at(id.kind(), index))
     }
 
@@ -153,15 +155,30 @@ impl State {
 
     #[inline]
     pub(crate) fn row_mut(&mut self, id: EntityId) -> Option<&mut [i32]> {
-        let table = self.tables.get_mut(id.kind().index())?;
-        let index = table.search(id).ok()?;
-        Some(table.row_mut(index))
+        let index = self.index_of(id)?;
+        Some(self.tables[id.kind().index()].row_mut(index))
+    }
+
+    #[inline]
+    fn index_of(&self, id: EntityId) -> Option<usize> {
+        let (table, likely) = (self.tables.get(id.kind().index())?, self.hints.get(id));
+        if table.id_at(likely) == Some(id) { Some(likely) } else { self.search(table, id) }
+    }
+
+    #[inline(never)]
+    fn search(&self, table: &Table, id: EntityId) -> Option<usize> {
+        table.search(id).ok().inspect(|&index| self.hints.set(id, index))
     }
 }
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        Self { rules: self.rules.clone(), tick: self.tick, tables: self.tables.clone() }
+        Self {
+            rules: self.rules.clone(),
+            tick: self.tick,
+            tables: self.tables.clone(),
+            hints: Hints::new(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {

@@ -1,3 +1,4 @@
+use std::hint::select_unpredictable;
 use std::slice::{ChunksExact, ChunksExactMut};
 
 use super::{EntityId, PlayerId};
@@ -69,17 +70,21 @@ impl Table {
 
     #[inline]
     fn search_first(&self, rows: usize, id: EntityId) -> Result<usize, usize> {
-        let id_at = |index: usize| self.words[index * self.stride] as u32;
-        let (mut low, mut size) = (0, rows);
-        if size == 0 {
-            return Err(0);
+        let id_at = |word: usize| self.words[word] as u32;
+        // New entities mostly come last.
+        if rows == 0 || id_at((rows - 1) * self.stride) < id.0 {
+            return Err(rows);
         }
+        // The place in words is kept too, so that no step waits for a multiplication.
+        let (mut low, mut start, mut size) = (0, 0, rows);
         while size > 1 {
-            let half = size / 2;
-            low = std::hint::select_unpredictable(id_at(low + half) <= id.0, low + half, low);
+            let (half, middle) = (size / 2, start + size / 2 * self.stride);
+            let is_later = id_at(middle) <= id.0;
+            low = select_unpredictable(is_later, low + half, low);
+            start = select_unpredictable(is_later, middle, start);
             size -= half;
         }
-        if id_at(low) == id.0 { Ok(low) } else { Err(low + usize::from(id_at(low) < id.0)) }
+        if id_at(start) == id.0 { Ok(low) } else { Err(low + usize::from(id_at(start) < id.0)) }
     }
 
     /// The index of the row with this id, found at once if it is the `likely` one.
@@ -90,7 +95,12 @@ impl Table {
 
     pub fn insert(&mut self, index: usize, row: &[i32]) {
         self.make_first_room();
-        self.words.splice(index * self.stride..index * self.stride, row.iter().copied());
+        let (start, end) = (index * self.stride, self.words.len());
+        self.words.extend_from_slice(row);
+        if start < end {
+            self.words.copy_within(start..end, start + self.stride);
+            self.row_mut(index).copy_from_slice(row);
+        }
     }
 
     /// Adds a row, or replaces the one with its id.
@@ -115,7 +125,11 @@ impl Table {
         }
         self.make_first_room();
         let mut end = self.len();
+        let all_come_last = self.search(Self::id_of(&other.words)) == Err(end);
         self.words.extend_from_slice(&other.words);
+        if all_come_last {
+            return other.clear();
+        }
         for (earlier, row) in other.rows().enumerate().rev() {
             let index = self.search_first(end, Self::id_of(row)).unwrap_or_else(|index| index);
             let (stride, place) = (self.stride, index + earlier);

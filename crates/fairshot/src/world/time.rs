@@ -111,6 +111,10 @@ impl Picture {
         Self::between(tick, tick + i32::from(fraction > 0), fraction)
     }
 
+    pub fn has_reckonings(self) -> bool {
+        self.reckoned[0] != self.reckoned[1]
+    }
+
     pub fn moment(self) -> Moment {
         Moment::from(self.from).shifted(i64::from(self.to - self.from) * i64::from(self.fraction))
     }

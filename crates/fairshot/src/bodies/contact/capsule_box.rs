@@ -6,7 +6,7 @@ use crate::geometry::{Capsule, Clearance, Contact, Piece, Sweep};
 use crate::math::{Vec3, max, min};
 
 /// A capsule's axis that is nearer to the box than this, in metres, gives no sure normal.
-const BURIED: f32 = 0.01;
+pub(in crate::bodies) const BURIED: f32 = 0.01;
 
 /// A sweep stops within this many metres: well above the rounding of a few metres, and well below
 /// the gap that a character leaves.
@@ -19,7 +19,7 @@ const GRAZE: f32 = 1e-5;
 const MOST_STEPS: usize = 6;
 
 /// Boxes that reach further than this many metres are left to the exact queries too.
-const LARGEST: f32 = 8.0;
+pub(in crate::bodies) const LARGEST: f32 = 8.0;
 
 impl Piece<'_> {
     /// As [`Piece::clearance`].

@@ -16,6 +16,7 @@ pub(super) use patch::{Patch, Point};
 use super::frame::Frame;
 use crate::geometry::Piece;
 use crate::math::Vec3;
+pub(super) use capsule_box::{BURIED, LARGEST};
 
 /// A shape and its place.
 #[derive(Clone, Copy)]

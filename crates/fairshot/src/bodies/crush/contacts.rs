@@ -1,15 +1,16 @@
 //! Finding the contacts of a crush. Slow boxes take the quick way, and all else the exact one.
 
 use super::Crush;
-use super::blocks::{self, Block, Facing};
-use super::lanes::{LANES, each_axis};
+use super::footings::Footing;
 use super::shoves::Shove;
+use crate::bodies::form::Form;
 use crate::bodies::frame::Matrix;
 use crate::bodies::pushers::{Press, Pusher};
 use crate::bodies::roster::{Active, Status};
-use crate::bodies::solver::{GROUND, Rigid};
-use crate::bodies::tolerance::{CRUSH_MARGIN, SLOW_SHARE};
-use crate::bodies::{Bodies, Model, Shape};
+use crate::bodies::solver::GROUND;
+use crate::bodies::tolerance::{CRUSH_MARGIN, MARGIN, SLOW_SHARE};
+use crate::bodies::{Bodies, Model};
+use crate::math::lanes::{each, packed};
 use crate::math::{Vec3, min};
 use crate::world::World;
 
@@ -42,10 +43,10 @@ impl Bodies {
             };
             let active = &mut roster.actives[active];
             active.in_crush = true;
-            if let Some(block) = slow_box(active, model, &solver.rigids[active.rigid], solver.dt) {
-                crush.block_of[solid] = crush.blocks.len() as u32;
-                crush.blocks.push(block);
-            }
+            let motion = solver.rigids[active.rigid].velocity.linear.length() * solver.dt;
+            let is_slow = model.material.restitution == 0.0
+                && motion + active.swing < SLOW_SHARE * model.core;
+            crush.block_of[solid] = active.block.filter(|_| is_slow).unwrap_or(NO_BLOCK);
         }
     }
 
@@ -68,18 +69,11 @@ impl Bodies {
                     crush.pairs.push([block, other_block]);
                 }
             }
-            let approach = self.gather_level(world, active, model);
-            if !self.nearby.is_empty() {
-                match (block != NO_BLOCK).then(|| self.floor_under(world, active, model)).flatten()
-                {
-                    Some(floor) => {
-                        crush
-                            .floors
-                            .push(Facing { blocks: [crush.blocks.len() as u32, block], axis: 1 });
-                        crush.blocks.push(floor);
-                    }
-                    None => self.meet_level(world, active, model, &approach),
-                }
+            if block == NO_BLOCK {
+                let approach = self.gather_level(world, active, model);
+                self.meet_level(world, active, model, &approach);
+            } else if let Some(height) = self.stand(world, active, model) {
+                crush.footings.push(Footing { block, height });
             }
             if model.vehicle.is_some() {
                 let neighbours = self.neighbours_of(solid);
@@ -87,29 +81,49 @@ impl Bodies {
                 self.neighbours = neighbours;
             }
         }
-        for pairs in crush.pairs.chunks(LANES) {
-            blocks::face(&crush.blocks, pairs, &mut crush.facings);
-        }
     }
 
-    /// A slab that stands for the level, if all that was gathered of it is one level floor under a box.
-    fn floor_under(&self, world: &World<'_>, active: usize, model: &Model) -> Option<Block> {
+    /// The height of a slow box's middle above a level floor, if that is all of the level that it may
+    /// meet. Otherwise it gets the exact contacts.
+    #[inline]
+    fn stand(&mut self, world: &World<'_>, active: usize, model: &Model) -> Option<f32> {
+        let (this, dt) = (&self.roster.actives[active], self.solver.dt);
+        let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
+        let margin = MARGIN + this.swing + world.rules.settings().body_gravity * dt * dt;
+        let half = Form::Model(model).half_extents(&this.rotation);
+        let reach = half + motion.abs() + Vec3::splat(margin);
+        if let Some(floor) =
+            self.clearings.floor(world.level.geometry(), this.start.position, reach)
+            && let floor = floor as f32
+            && floor < 0.5 * model.core - half.y
+        {
+            return (floor >= min(motion.y, 0.0) - half.y - margin).then_some(-floor);
+        }
+
+        let approach = self.gather_level(world, active, model);
+        if self.nearby.is_empty() {
+            return None;
+        }
+        let floor = self
+            .floor_under(world, active, model)
+            .filter(|floor| *floor < 0.5 * model.core - half.y);
+        if floor.is_none() {
+            self.meet_level(world, active, model, &approach);
+        }
+        floor.map(|floor| -floor)
+    }
+
+    /// The height of the floor from a box's middle, if all that was gathered is one level floor under it.
+    fn floor_under(&self, world: &World<'_>, active: usize, model: &Model) -> Option<f32> {
         let Active { start, rotation: Matrix(axes), .. } = self.roster.actives[active];
-        let arms = each_axis(|axis| axes[axis] * model.half_extents[axis]);
+        let arms = each!(axis in 3 => axes[axis] * model.half_extents[axis]);
         let lean = |axis: usize| axes[axis].y.abs();
         let steepest = if lean(0) > lean(1) { 0 } else { 1 };
         let steepest = if lean(steepest) > lean(2) { steepest } else { 2 };
         let middle = if arms[steepest].y > 0.0 { -arms[steepest] } else { arms[steepest] };
         let (u, v) = (arms[(steepest + 1) % 3], arms[(steepest + 2) % 3]);
         let corners = [middle + u + v, middle - u + v, middle - u - v, middle + u - v];
-
-        let height = self.nearby.floor_under(world.level.geometry(), start.position, &corners)?;
-        let lowest = corners.iter().fold(0.0, |lowest, corner| min(lowest, corner.y));
-        // Wide enough for any way that the box is turned, and exact on the position grid.
-        let half = Vec3::splat((model.radius as u32 + 2) as f32);
-        let slab =
-            Block::new(start.position + Vec3::Y * (height - half.y), &Matrix::IDENTITY, half);
-        (height < lowest + 0.5 * model.core).then(|| slab.with_friction(model.material.friction))
+        self.nearby.floor_under(world.level.geometry(), start.position, &corners)
     }
 
     fn meet_pushers(&mut self, pushers: &mut [Pusher], crush: &mut Crush) {
@@ -122,13 +136,8 @@ impl Bodies {
                     [character.body, body.body].map(|it| it as u32),
                     (point.at - body.centre).cross(normal),
                 );
-                crush.shoves.push(Shove {
-                    bodies,
-                    normal,
-                    gap: point.gap,
-                    turn,
-                    is_with_body: true,
-                });
+                let (normal, turn) = (packed(normal, point.gap), packed(turn, 0.0));
+                crush.shoves.push(Shove { bodies, normal, turn, is_with_body: true });
             }
             !is_crushed
         });
@@ -152,17 +161,6 @@ impl Bodies {
     }
 }
 
-#[inline]
-fn slow_box(active: &Active, model: &Model, rigid: &Rigid, dt: f32) -> Option<Block> {
-    let motion = rigid.velocity.linear * dt;
-    let is_slow_box = matches!(model.shape(), Shape::Cuboid { .. })
-        && model.material.restitution == 0.0
-        && motion.length() + active.swing < SLOW_SHARE * model.core;
-    let block = Block::new(active.start.position, &active.rotation, model.half_extents);
-    let block = block.moving(active.rigid, motion, active.swing);
-    is_slow_box.then(|| block.with_friction(model.material.friction))
-}
-
 /// The contact of two characters, as upright cylinders. A pinned one does not give way.
 #[inline]
 fn jostle(first: &Pusher, second: &Pusher) -> Option<Shove> {
@@ -173,5 +171,9 @@ fn jostle(first: &Pusher, second: &Pusher) -> Option<Shove> {
     let gap = distance - first.shape.radius - second.shape.radius;
     let behind = if first.pinned && !second.pinned { GROUND } else { first.rigid()? };
     let bodies = [behind as u32, second.rigid()? as u32];
-    (meets && gap < CRUSH_MARGIN).then_some(Shove { bodies, normal, gap, ..Shove::NONE })
+    (meets && gap < CRUSH_MARGIN).then_some(Shove {
+        bodies,
+        normal: packed(normal, gap),
+        ..Shove::NONE
+    })
 }

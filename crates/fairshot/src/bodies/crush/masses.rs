@@ -1,14 +1,15 @@
-//! The bodies of a crush, stored so that any four load into lanes at once.
+//! The bodies of a crush, stored so that any eight load into lanes at once.
 
 use wide::f32x4;
 
-use super::lanes::{LANES, Vectors, packed};
 use crate::bodies::solver::{Rigid, Twist};
+use crate::math::lanes::{LANES, Lanes, Vectors, each, packed};
 use crate::math::{Vec3, max};
 
 /// A body that is as hard to turn about every axis as about its hardest, which is exact for a
 /// cube or a ball.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Mass {
     /// Its velocity, and the inverse of its mass.
     linear: f32x4,
@@ -29,6 +30,12 @@ impl Mass {
     }
 
     #[inline]
+    pub fn set_velocity(&mut self, Twist { linear, angular }: Twist) {
+        self.linear = packed(linear, self.linear.to_array()[3]);
+        self.angular = packed(angular, self.angular.to_array()[3]);
+    }
+
+    #[inline]
     pub fn velocity(&self) -> Twist {
         let vector = |lanes: f32x4| {
             // Adding zero gives every zero the same sign.
@@ -40,45 +47,45 @@ impl Mass {
 }
 
 /// The body in each lane. Only one that cannot move may be in several.
-pub(super) type Four = [u32; LANES];
+pub(super) type Hand = [u32; LANES];
 
-/// The sliding or the turning of four bodies.
+/// The sliding or the turning of eight bodies.
 #[derive(Clone, Copy)]
-pub(super) struct Speeds {
-    pub speed: Vectors,
-    pub mobility: f32x4,
+pub(super) struct Speeds<L> {
+    pub speed: Vectors<L>,
+    pub mobility: L,
 }
 
-impl Speeds {
+impl<L: Lanes> Speeds<L> {
     #[inline(always)]
-    pub fn linear(masses: &[Mass], bodies: &Four) -> Self {
-        let (speed, mobility) = Vectors::gather(|lane| masses[bodies[lane] as usize].linear);
+    pub fn linear(masses: &[Mass], bodies: &Hand) -> Self {
+        let (speed, mobility) =
+            Vectors::gather(each!(lane in LANES => masses[bodies[lane] as usize].linear));
         Self { speed, mobility }
     }
 
     #[inline(always)]
-    pub fn angular(masses: &[Mass], bodies: &Four) -> Self {
-        let (speed, mobility) = Vectors::gather(|lane| masses[bodies[lane] as usize].angular);
+    pub fn angular(masses: &[Mass], bodies: &Hand) -> Self {
+        let (speed, mobility) =
+            Vectors::gather(each!(lane in LANES => masses[bodies[lane] as usize].angular));
         Self { speed, mobility }
     }
 
     /// Applies `share` of an impulse or a moment.
     #[inline(always)]
-    pub fn add(&mut self, impulse: Vectors, share: f32x4) {
+    pub fn add(&mut self, impulse: Vectors<L>, share: L) {
         self.speed = self.speed + impulse * (self.mobility * share);
     }
 
     #[inline(always)]
-    pub fn store_linear(self, masses: &mut [Mass], bodies: &Four) {
-        for (&body, lanes) in bodies.iter().zip(self.speed.scatter(self.mobility)) {
-            masses[body as usize].linear = lanes;
-        }
+    pub fn store_linear(self, masses: &mut [Mass], bodies: &Hand) {
+        let rows = self.speed.scatter(self.mobility);
+        each!(lane in LANES => masses[bodies[lane] as usize].linear = rows[lane]);
     }
 
     #[inline(always)]
-    pub fn store_angular(self, masses: &mut [Mass], bodies: &Four) {
-        for (&body, lanes) in bodies.iter().zip(self.speed.scatter(self.mobility)) {
-            masses[body as usize].angular = lanes;
-        }
+    pub fn store_angular(self, masses: &mut [Mass], bodies: &Hand) {
+        let rows = self.speed.scatter(self.mobility);
+        each!(lane in LANES => masses[bodies[lane] as usize].angular = rows[lane]);
     }
 }

@@ -18,6 +18,7 @@ pub(super) struct Members {
     neighbours: Vec<u32>,
     /// A bit for each that has had its turn, so that a pair is found once.
     done: Vec<u64>,
+    room: Vec<u32>,
     crowd: Grid,
     /// Characters who may meet within the tick.
     pub pairs: Vec<[u32; 2]>,
@@ -38,6 +39,7 @@ impl Members {
         }
         let solids = roster.solids.len();
         self.groups.reset(solids + pushers.len());
+        self.room.resize(solids.max(pushers.len()), 0);
         self.link_bodies(roster);
         self.link_characters(pushers, solids, dt);
         presses.iter().for_each(|press| self.groups.join([press.solid, solids + press.pusher]));
@@ -81,10 +83,10 @@ impl Members {
         while let Some(&(index, _)) = self.queue.get(next) {
             let (index, solid) = (index as usize, &roster.solids[index as usize]);
             self.done[index / WORD] |= 1 << (index % WORD);
-            roster.grid.each_meeting(&roster.grid.boxes[index], &self.done, |other| {
-                let neighbour = &roster.solids[other];
+            for &other in roster.grid.list(&roster.grid.boxes[index], &self.done, &mut self.room) {
+                let (other, neighbour) = (other as usize, &roster.solids[other as usize]);
                 if !solid.meets(neighbour) {
-                    return;
+                    continue;
                 }
                 self.neighbours.push(other as u32);
                 if neighbour.is_loose() {
@@ -93,7 +95,7 @@ impl Members {
                         self.queue.push((other as u32, 0));
                     }
                 }
-            });
+            }
             self.queue[next].1 = self.neighbours.len() as u32;
             next += 1;
         }
@@ -108,10 +110,10 @@ impl Members {
         self.done.resize(pushers.len().div_ceil(WORD), 0);
         for (first, bounds) in self.crowd.boxes.iter().enumerate() {
             self.done[first / WORD] |= 1 << (first % WORD);
-            self.crowd.each_meeting(bounds, &self.done, |second| {
-                self.pairs.push([first as u32, second as u32]);
-                self.groups.join([solids + first, solids + second]);
-            });
+            for &second in self.crowd.list(bounds, &self.done, &mut self.room) {
+                self.pairs.push([first as u32, second]);
+                self.groups.join([solids + first, solids + second as usize]);
+            }
         }
     }
 }

@@ -2,29 +2,29 @@
 //!
 //! It has hundreds of contacts, never rests, and is held apart by force and not by weight. So it
 //! has a solver of its own, which trades the last millimetre for speed: contacts are found and solved
-//! four at a time, in a fixed number of passes, and characters push each other in the same passes.
+//! eight at a time, in a fixed number of passes, and characters push each other in the same passes.
 
-mod blocks;
 mod contacts;
 mod dealing;
-mod lanes;
+mod facing;
+mod footings;
 mod masses;
 mod members;
 mod patches;
 mod shoves;
 
-use wide::f32x4;
-
-use blocks::{Block, Facing};
 use dealing::Dealer;
-use lanes::{LANES, each_lane};
+use facing::Facing;
+use footings::{Footing, Footings};
 use masses::Mass;
 use members::Members;
 use patches::{Patches, Touch};
 use shoves::{Shove, Shoves};
 
+use super::block::Block;
 use super::solver::{Contact, Solver, grip};
 use super::tolerance::CRUSH_PASSES;
+use crate::math::lanes::{Job, LANES, Lanes, Scratch, each};
 
 /// All the crushes of a tick, with their scratch memory.
 #[derive(Default)]
@@ -32,59 +32,98 @@ pub(super) struct Crush {
     members: Members,
     /// Pairs of the solver's bodies, which join each crush into one island.
     pub links: Vec<[usize; 2]>,
-    blocks: Vec<Block>,
-    /// For each solid, its index among the blocks.
+    /// For each solid, its index among the blocks, if it is a slow one.
     block_of: Vec<u32>,
     /// Blocks that are near each other, those of them that may touch, and blocks on floors.
     pairs: Vec<[u32; 2]>,
     facings: Vec<Facing>,
-    floors: Vec<Facing>,
+    footings: Vec<Footing>,
     shoves: Vec<Shove>,
     /// How many of the solver's first contacts and tyres belong to crushes.
     contacts: usize,
     tyres: usize,
     taken: Vec<Contact>,
     dealer: Dealer,
+    dealt_facings: Vec<Facing>,
+    indices: Vec<u32>,
+    dealt_indices: Vec<u32>,
+    /// By the solver's bodies.
     masses: Vec<Mass>,
-    dealt_patches: Vec<Patches>,
-    dealt_shoves: Vec<Shoves>,
-    least_gaps: Vec<f32x4>,
+    is_movable: Vec<bool>,
+    hands: Scratch,
+    least_gaps: Vec<[f32; LANES]>,
+}
+
+/// A crush's contacts, ready to be solved.
+struct Hands<L> {
+    patches: Vec<Patches<L>>,
+    footings: Vec<Footings<L>>,
+    shoves: Vec<Shoves<L>>,
+}
+
+impl<L> Default for Hands<L> {
+    fn default() -> Self {
+        Self { patches: Vec::new(), footings: Vec::new(), shoves: Vec::new() }
+    }
+}
+
+struct Solving<'a> {
+    crush: &'a mut Crush,
+    blocks: &'a [Block],
+    solver: &'a mut Solver,
+}
+
+impl Job for Solving<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { crush, blocks, solver } = self;
+        let mut scratch = std::mem::take(&mut crush.hands);
+        let hands: &mut Hands<L> = scratch.get();
+        crush.find_facings::<L>(blocks);
+        crush.deal_patches(&mut hands.patches, blocks, solver.dt);
+        crush.deal_footings(&mut hands.footings, blocks, solver.dt);
+        crush.deal_shoves(&mut hands.shoves, solver.dt);
+        for pass in &CRUSH_PASSES {
+            crush.grip(solver);
+            for patches in &mut hands.patches {
+                patches.solve(&mut crush.masses, pass);
+            }
+            for footings in &mut hands.footings {
+                footings.solve(&mut crush.masses, pass);
+            }
+            for shoves in &mut hands.shoves {
+                shoves.solve(&mut crush.masses, pass);
+            }
+        }
+        crush.hands = scratch;
+    }
 }
 
 impl Crush {
     pub fn clear(&mut self) {
         self.links.clear();
-        self.blocks.clear();
         self.pairs.clear();
-        self.facings.clear();
-        self.floors.clear();
+        self.footings.clear();
         self.shoves.clear();
         self.least_gaps.clear();
     }
 
     /// Sets the velocities of all that is in a crush, and takes its contacts and tyres from `solver`.
-    pub fn solve(&mut self, solver: &mut Solver) {
+    pub fn solve(&mut self, blocks: &[Block], solver: &mut Solver) {
         if self.links.is_empty() {
             return;
         }
         self.masses.clear();
         self.masses.extend(solver.rigids.iter().map(Mass::of));
-        self.deal_patches(solver);
-        self.deal_shoves(solver);
+        self.is_movable.clear();
+        self.is_movable.extend(solver.rigids.iter().map(|rigid| rigid.is_movable()));
+        // An impact that bounces is left to the exact solver, which runs afterwards.
+        self.taken.clear();
+        self.taken.extend(solver.contacts.extract_if(..self.contacts, |it| !it.may_bounce()));
 
-        let Self { masses, dealt_patches: patches, dealt_shoves: shoves, .. } = self;
-        for pass in &CRUSH_PASSES {
-            for tyres in solver.tyres[..self.tyres].chunk_by_mut(|a, b| a.body == b.body) {
-                let (mass, rigid) = (&mut masses[tyres[0].body], &mut solver.rigids[tyres[0].body]);
-                rigid.velocity = mass.velocity();
-                grip(tyres, rigid);
-                *mass = Mass::of(rigid);
-            }
-            patches.iter_mut().for_each(|it| it.solve(masses, pass));
-            shoves.iter_mut().for_each(|it| it.solve(masses, pass));
-        }
+        Solving { crush: self, blocks, solver }.run_widest();
         for &[_, body] in &self.links {
-            solver.rigids[body].velocity = masses[body].velocity();
+            solver.rigids[body].velocity = self.masses[body].velocity();
         }
         solver.tyres.drain(..self.tyres);
     }
@@ -92,49 +131,77 @@ impl Crush {
     /// The least gap of each contact of a body.
     pub fn gaps(&self) -> impl Iterator<Item = f32> {
         let with_bodies = self.shoves.iter().filter(|shove| shove.is_with_body);
-        self.least_gaps.iter().flat_map(|gaps| gaps.to_array()).chain(with_bodies.map(|it| it.gap))
+        self.least_gaps.as_flattened().iter().copied().chain(with_bodies.map(Shove::gap))
     }
 
-    /// Floors and walls come last, so that they have the last word.
-    fn deal_patches(&mut self, solver: &mut Solver) {
-        let Self {
-            blocks, facings, floors, taken, dealer, masses, dealt_patches, least_gaps, ..
-        } = self;
-        // An impact that bounces is left to the exact solver, which runs afterwards.
-        taken.clear();
-        taken.extend(solver.contacts.extract_if(..self.contacts, |it| !it.may_bounce()));
-        dealt_patches.clear();
-        let mut add = |touch: Touch| {
-            least_gaps.push(touch.least_gap());
-            dealt_patches.push(Patches::new(&touch, masses, solver.dt));
-        };
-
-        let bodies = facings
-            .iter()
-            .map(|it| [blocks[it.blocks[0] as usize].rigid, blocks[it.blocks[1] as usize].rigid]);
-        for hand in dealer.deal(&solver.rigids, bodies) {
-            add(blocks::touch(
-                blocks,
-                each_lane(|lane| facings.get(hand[lane] as usize)),
-                &facings[0],
-            ));
+    #[inline(always)]
+    fn find_facings<L: Lanes>(&mut self, blocks: &[Block]) {
+        self.pairs.resize(self.pairs.len().next_multiple_of(LANES), Block::SPARES);
+        self.facings.resize(self.pairs.len(), Facing::NONE);
+        let mut count = 0;
+        for pairs in self.pairs.as_chunks().0 {
+            count += facing::face::<L>(blocks, pairs, &mut self.facings[count..]);
         }
+        self.facings.truncate(count);
+    }
+
+    /// Walls come last, so that they have the last word.
+    #[inline(always)]
+    fn deal_patches<L: Lanes>(&mut self, patches: &mut Vec<Patches<L>>, blocks: &[Block], dt: f32) {
+        let Self { dealer, is_movable, facings, taken, indices, masses, least_gaps, .. } = self;
+        patches.clear();
+        let bodies = |facing: &Facing| facing.blocks.map(|block| blocks[block as usize].rigid);
         for hand in
-            dealer.deal(&solver.rigids, taken.iter().map(|it| it.bodies.map(|it| it as u32)))
+            dealer.deal(is_movable, (facings, Facing::NONE), bodies, &mut self.dealt_facings)
         {
-            add(Touch::of(each_lane(|lane| taken.get(hand[lane] as usize))));
+            let touch = facing::touch::<L>(blocks, hand);
+            least_gaps.push(touch.least_gap().numbers());
+            patches.push(Patches::new(&touch, masses, dt));
         }
-        for floors in floors.chunks(LANES) {
-            add(blocks::touch(blocks, each_lane(|lane| floors.get(lane)), &floors[0]));
+
+        indices.clear();
+        indices.extend(0..taken.len() as u32);
+        let bodies = |&index: &u32| taken[index as usize].bodies.map(|body| body as u32);
+        for hand in dealer.deal(is_movable, (indices, u32::MAX), bodies, &mut self.dealt_indices) {
+            let touch = Touch::<L>::of(each!(lane in LANES => taken.get(hand[lane] as usize)));
+            least_gaps.push(touch.least_gap().numbers());
+            patches.push(Patches::new(&touch, masses, dt));
         }
     }
 
-    fn deal_shoves(&mut self, solver: &Solver) {
-        let Self { shoves, dealer, masses, dealt_shoves, .. } = self;
-        dealt_shoves.clear();
-        for hand in dealer.deal(&solver.rigids, shoves.iter().map(|it| it.bodies)) {
-            let four = each_lane(|lane| shoves.get(hand[lane] as usize).unwrap_or(&Shove::NONE));
-            dealt_shoves.push(Shoves::new(four, masses, solver.dt));
+    #[inline(always)]
+    fn deal_footings<L: Lanes>(&mut self, hands: &mut Vec<Footings<L>>, blocks: &[Block], dt: f32) {
+        hands.clear();
+        self.footings.resize(self.footings.len().next_multiple_of(LANES), Footing::NONE);
+        for hand in self.footings.as_chunks().0 {
+            let footings = Footings::<L>::new(blocks, hand, &self.masses, dt);
+            self.least_gaps.push(footings.least_gap.numbers());
+            hands.push(footings);
+        }
+    }
+
+    #[inline(always)]
+    fn deal_shoves<L: Lanes>(&mut self, hands: &mut Vec<Shoves<L>>, dt: f32) {
+        let Self { dealer, is_movable, shoves, indices, masses, .. } = self;
+        hands.clear();
+        indices.clear();
+        indices.extend(0..shoves.len() as u32);
+        let bodies = |&index: &u32| shoves[index as usize].bodies;
+        for hand in dealer.deal(is_movable, (indices, u32::MAX), bodies, &mut self.dealt_indices) {
+            let hand =
+                each!(lane in LANES => shoves.get(hand[lane] as usize).unwrap_or(&Shove::NONE));
+            hands.push(Shoves::new(hand, masses, dt));
+        }
+    }
+
+    #[inline(never)]
+    fn grip(&mut self, solver: &mut Solver) {
+        for tyres in solver.tyres[..self.tyres].chunk_by_mut(|a, b| a.body == b.body) {
+            let (mass, rigid) =
+                (&mut self.masses[tyres[0].body], &mut solver.rigids[tyres[0].body]);
+            rigid.velocity = mass.velocity();
+            grip(tyres, rigid);
+            mass.set_velocity(rigid.velocity);
         }
     }
 }

@@ -139,15 +139,11 @@ impl Bodies {
             } else {
                 demand.speed
             };
-            self.solver.tyres.push(Tyre {
-                body,
-                arm,
-                directions: [ahead, ahead.cross(normal)],
-                goal: carried + ahead * speed + arm.cross(up) * demand.pivot,
-                effort,
-                grip,
-                applied: [0.0; 2],
-            });
+            let goal = carried + ahead * speed + arm.cross(up) * demand.pivot;
+            let (mobility, directions) =
+                (&self.solver.rigids[body].mobility, [ahead, ahead.cross(normal)]);
+            let tyre = Tyre::new((body, mobility), arm, directions, goal, [effort, grip]);
+            self.solver.tyres.push(tyre);
         }
     }
 
@@ -159,7 +155,7 @@ impl Bodies {
         ray: &Sweep,
         neighbours: &[u32],
     ) -> Option<(Contact, Option<usize>)> {
-        let level = world.level.geometry().sweep(origin, ray, Layers::MOVEMENT);
+        let level = world.level.geometry().sweep_briefly(origin, ray, Layers::MOVEMENT);
         let mut first = level.map(|(contact, _)| (contact, None));
         let bounds = Bounds::swept(origin + ray.start, Vec3::ZERO, ray.delta);
         for index in neighbours.iter().map(|&index| index as usize) {
