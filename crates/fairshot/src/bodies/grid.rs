@@ -2,6 +2,7 @@
 
 use wide::{f32x4, i32x4};
 
+use crate::math::lanes::packed;
 use crate::math::{Position, Vec3};
 
 /// The strips across each axis, between the furthest boxes. There are half as many as boxes.
@@ -22,16 +23,15 @@ impl Bounds {
     pub fn swept(centre: Position, half: Vec3, motion: Vec3) -> Self {
         /// More steps of the grid than any world is wide, and too few to overflow a sum.
         const FAR: f32 = (1 << 29) as f32;
-        let [x, y, z] = centre.0;
-        let corner = |offset: Vec3| {
-            let steps =
-                f32x4::from([offset.x, offset.y, offset.z, 0.0]) * Position::STEPS_PER_METRE;
-            let steps = steps.fast_min(f32x4::splat(FAR)).fast_max(f32x4::splat(-FAR));
-            i32x4::from([x, y, z, 0]) + steps.fast_trunc_int()
+        let corner = |offset: f32x4| {
+            let steps = offset * Position::STEPS_PER_METRE;
+            centre.lanes()
+                + steps.fast_min(f32x4::splat(FAR)).fast_max(f32x4::splat(-FAR)).fast_trunc_int()
         };
+        let (half, motion) = (packed(half, 0.0), packed(motion, 0.0));
         Self {
-            low: corner(motion.lowest(Vec3::ZERO) - half),
-            high: corner(motion.highest(Vec3::ZERO) + half),
+            low: corner(motion.fast_min(f32x4::ZERO) - half),
+            high: corner(motion.fast_max(f32x4::ZERO) + half),
         }
     }
 
@@ -110,26 +110,15 @@ impl Grid {
         });
     }
 
-    /// Lists the same at the start of `room`, which must be as long as the list of boxes. For a
-    /// box that meets many, this has the fewest branches.
-    #[inline(always)]
-    pub fn list<'a>(&self, bounds: &Bounds, skipped: &[u64], room: &'a mut [u32]) -> &'a [u32] {
-        let mut count = 0;
-        self.each_word(bounds, skipped, |first, mut close| {
-            while close != 0 {
-                let index = first + close.trailing_zeros() as usize;
-                room[count] = index as u32;
-                count += usize::from(self.boxes[index].meets(bounds));
-                close &= close - 1;
-            }
-        });
-        &room[..count]
-    }
-
     /// Gives a bit for each box that shares strips with `bounds`, 64 at a time, with the index of
     /// the first.
     #[inline(always)]
-    fn each_word(&self, bounds: &Bounds, skipped: &[u64], mut visit: impl FnMut(usize, u64)) {
+    pub(super) fn each_word(
+        &self,
+        bounds: &Bounds,
+        skipped: &[u64],
+        mut visit: impl FnMut(usize, u64),
+    ) {
         let words = self.boxes.len().div_ceil(WORD);
         let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
         let row = |strip: usize| &self.marks[strip * words..][..words];
@@ -139,9 +128,7 @@ impl Grid {
             let close = (begun[0][word][0] & begun[1][word][1] & begun[2][word][2])
                 & !(ended[0][word][3] | ended[1][word][4] | ended[2][word][5])
                 & !skipped.get(word).unwrap_or(&0);
-            if close != 0 {
-                visit(word * WORD, close);
-            }
+            visit(word * WORD, close);
         }
     }
 
@@ -161,6 +148,7 @@ mod tests {
     use rand_pcg::Pcg32;
 
     use super::*;
+    use crate::bodies::Pairing;
 
     #[test]
     fn grid_finds_the_boxes_that_testing_them_all_finds() {
@@ -179,14 +167,16 @@ mod tests {
             };
             grid.boxes = (0..count).map(&mut any_box).collect();
             grid.build();
-            let mut found = Vec::new();
-            for bounds in (0..300).map(any_box) {
+            let (mut found, mut all, mut pairing) = (Vec::new(), Vec::new(), Pairing::default());
+            for (bounds, name) in (0..300).map(any_box).zip(0..) {
                 grid.find(&bounds, &mut found);
                 let meets = |index: &u32| grid.boxes[*index as usize].meets(&bounds);
                 assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
-                assert_eq!(found, grid.list(&bounds, &[], &mut vec![0; count as usize]));
-                pairs += found.len();
+                pairing.ask(&grid, name, bounds, &[]);
+                all.extend(found.iter().map(|&index| [name, index]));
             }
+            assert_eq!(pairing.answer(&grid), all);
+            pairs += all.len();
         }
         assert!(pairs > 500, "{pairs}");
     }

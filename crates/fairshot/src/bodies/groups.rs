@@ -13,7 +13,7 @@ impl Groups {
         self.earlier.extend(0..count as u32);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, [one, other]: [usize; 2]) {
         let (first, second) = (self.climb(one), self.climb(other));
         for member in [one, other, first.max(second)] {

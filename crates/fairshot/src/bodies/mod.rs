@@ -42,6 +42,7 @@ mod meeting;
 mod model;
 mod movers;
 mod obstacles;
+mod pairing;
 mod parts;
 mod pushers;
 mod roster;
@@ -59,6 +60,7 @@ pub use model::{Model, ModelId, Shape};
 pub use movers::Transit;
 pub(crate) use movers::spawn_movers;
 pub(crate) use obstacles::{Obstacle, Obstacles};
+pub(crate) use pairing::Pairing;
 pub use parts::{Body, BodyCounts, Collider, Lost};
 pub(crate) use pushers::Pusher;
 pub use vehicle::{Seat, Vehicle, VehicleSpec, Wheel};
@@ -74,7 +76,7 @@ use solver::Solver;
 use vehicle::{Ram, Spring};
 
 use crate::geometry::{Clearings, Nearby};
-use crate::math::Vec3;
+use crate::math::{Quat, Vec3};
 use crate::world::{EntityId, World};
 
 /// The bodies' phase of a tick, with its scratch memory.
@@ -87,12 +89,15 @@ pub(crate) struct Bodies {
     islands: Islands,
     nearby: Nearby,
     pub clearings: Clearings,
+    pairing: Pairing,
     uprights: Vec<Upright>,
     brushes: Vec<Brush>,
     clearances: Vec<Clearances>,
     neighbours: Vec<u32>,
     presses: Vec<Press>,
     surfaces: Vec<Patch>,
+    /// For each active, how it ends the tick turned.
+    turned: Vec<Quat>,
     /// Where the bodies of a crush are that were jolted.
     jolted: Vec<GridBox>,
     callers: Vec<movers::Caller>,

@@ -58,6 +58,8 @@ pub struct Model {
     pub(super) centre: Vec3,
     pub(super) inertia: Matrix,
     pub(super) inverse_inertia: Matrix,
+    /// Whether its inertia is the same whichever way it faces, as a cube's or a ball's is.
+    is_even: bool,
     /// Of the box and the ball about the entity's position that hold it.
     pub(super) half_extents: Vec3,
     pub(super) radius: f32,
@@ -175,8 +177,7 @@ impl Model {
     /// The inertia and its inverse along the world's axes.
     #[inline]
     pub(super) fn inertias(&self, rotation: &Matrix) -> [Matrix; 2] {
-        // That of a cube or a ball is the same whichever way it faces.
-        if self.inertia == Matrix::IDENTITY.scaled(self.inertia.0[0].x) {
+        if self.is_even {
             return [self.inertia, self.inverse_inertia];
         }
         [self.inertia.turned(rotation), self.inverse_inertia.turned(rotation)]
@@ -195,6 +196,7 @@ impl Model {
             centre: Vec3::ZERO,
             inertia,
             inverse_inertia: inertia.inverse(),
+            is_even: inertia == Matrix::IDENTITY.scaled(inertia.0[0].x),
             half_extents: Vec3::ZERO,
             radius: 0.0,
             core: 0.0,

@@ -148,7 +148,6 @@ impl Bodies {
         let dt = self.solver.dt;
         self.uprights.clear();
         self.brushes.clear();
-        self.neighbours.resize(self.roster.solids.len(), 0);
         for (pusher, number) in pushers.iter_mut().zip(0..) {
             let support = pusher.support.and_then(|id| self.roster.find(id));
             let carried = support.map_or(Vec3::ZERO, |index| self.velocity_at(index, pusher.feet));
@@ -158,23 +157,22 @@ impl Bodies {
                 motion: packed(pusher.outcome.pace * dt, pusher.shape.radius),
                 half_axis: pusher.shape.half_axis.y,
             });
-            for &index in self.roster.grid.list(&pusher.bounds(dt), &[], &mut self.neighbours) {
-                let solid = &self.roster.solids[index as usize];
-                pusher.outcome.needs_sweep |= solid.blocks && !solid.is_loose();
-                if solid.blocks && !matches!(solid.status, Status::Fixed | Status::Distant) {
-                    let is_small = |_: &u32| {
-                        self.roster
-                            .model(world, index as usize)
-                            .is_some_and(|it| it.radius < LARGEST)
-                    };
-                    let block =
-                        self.roster.active(index as usize).and_then(|it| it.block).filter(is_small);
-                    self.brushes.push(Brush {
-                        pusher: number,
-                        solid: index,
-                        block: block.unwrap_or(Block::SPARES[0]),
-                    });
-                }
+            self.pairing.ask(&self.roster.grid, number, pusher.bounds(dt), &[]);
+        }
+        for &[pusher, index] in self.pairing.answer(&self.roster.grid) {
+            let solid = &self.roster.solids[index as usize];
+            pushers[pusher as usize].outcome.needs_sweep |= solid.blocks && !solid.is_loose();
+            if solid.blocks && !matches!(solid.status, Status::Fixed | Status::Distant) {
+                let is_small = |_: &u32| {
+                    self.roster.model(world, index as usize).is_some_and(|it| it.radius < LARGEST)
+                };
+                let block =
+                    self.roster.active(index as usize).and_then(|it| it.block).filter(is_small);
+                self.brushes.push(Brush {
+                    pusher,
+                    solid: index,
+                    block: block.unwrap_or(Block::SPARES[0]),
+                });
             }
         }
     }
@@ -198,7 +196,7 @@ impl Bodies {
     }
 
     /// The velocity of the part of a solid that is at `point`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn velocity_at(&self, index: usize, point: Position) -> Vec3 {
         self.roster.active(index).map_or(Vec3::ZERO, |active| {
             self.solver.rigids[active.rigid]

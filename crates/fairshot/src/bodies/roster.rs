@@ -10,7 +10,7 @@ use super::{Body, Collider, Model, Shape, Vehicle, movers};
 use crate::geometry::Layers;
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
-use crate::world::{Entity, EntityId, Pose, Transform, World};
+use crate::world::{Entity, EntityId, Pose, Rules, Transform, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Status {
@@ -39,6 +39,14 @@ impl Solid {
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         other.id != self.id && self.blocks && other.blocks && other.parent != Some(self.id)
+    }
+
+    #[inline]
+    pub fn model<'a>(&self, rules: &'a Rules) -> Option<&'a Model> {
+        match self.form {
+            FormId::Model(id) => rules.model(id),
+            FormId::Mover(_) => None,
+        }
     }
 
     /// Whether it is a body that gives way.
@@ -98,17 +106,23 @@ impl Roster {
                 continue;
             };
             let (body, vehicle) = (layout.offset::<Body>(), layout.offset::<Vehicle>());
+            // Poses are read in a loop of their own, so that nothing waits for their roots.
+            let first = self.solids.len();
             for (row, entity) in world.of_kind(kind).enumerate() {
-                let transform = Transform::read(&entity.row[transform..]);
-                let Some(form) = self.list(world, entity, row, transform) else { continue };
-                let index = self.solids.len() - 1;
+                self.list(world, entity, row, Transform::read(&entity.row[transform..]));
+            }
+            self.grid.boxes.resize(self.solids.len(), Bounds::default());
+            for index in first..self.solids.len() {
+                let Solid { row, form, parent, pose, .. } = self.solids[index];
+                let Some(form) = form.form(world.rules, world.level) else { continue };
+                let entity = world.entity_at(kind, row);
                 let body = body.map(|at| Body::read(&entity.row[at..]));
-                match (form, body.filter(|body| !body.fixed && transform.parent.is_none())) {
+                match (form, body.filter(|body| !body.fixed && parent.is_none())) {
                     (Form::Mover(_), _) => self.start_mover(world, index, form, solver),
                     (Form::Model(model), Some(body)) => {
                         let driven =
                             vehicle.is_some_and(|at| !Vehicle::read(&entity.row[at..]).is_idle());
-                        if !scope.holds(entity, transform.position, body.velocity.length()) {
+                        if !scope.holds(entity, pose.position, body.velocity.length()) {
                             self.solids[index].status = Status::Distant;
                         } else if body.is_asleep() && !driven && world.rules.settings().body_sleep {
                             self.solids[index].status = Status::Asleep;
@@ -130,24 +144,16 @@ impl Roster {
 
     /// Lists an entity as fixed, if it is solid. Its box is still to be worked out.
     #[inline]
-    fn list<'a>(
-        &mut self,
-        world: &World<'a>,
-        entity: Entity<'_>,
-        row: usize,
-        transform: Transform,
-    ) -> Option<Form<'a>> {
-        let id = FormId::of(entity)?;
-        let form = id.form(world.rules, world.level)?;
-        let pose = Pose::resolve(transform, |parent| world.get(parent));
-        let blocks = match form {
-            Form::Model(model) => model.surface.layers.intersects(Layers::MOVEMENT),
-            Form::Mover(_) => true,
+    fn list(&mut self, world: &World<'_>, entity: Entity<'_>, row: usize, transform: Transform) {
+        let Some(form) = FormId::of(entity) else { return };
+        let blocks = match form.form(world.rules, world.level) {
+            Some(Form::Model(model)) => model.surface.layers.intersects(Layers::MOVEMENT),
+            Some(Form::Mover(_)) => true,
+            None => return,
         };
-        self.grid.boxes.push(Bounds::default());
+        let pose = Pose::resolve(transform, |parent| world.get(parent));
         let (parent, status) = (transform.parent, Status::Fixed);
-        self.solids.push(Solid { id: entity.id(), row, form: id, pose, parent, status, blocks });
-        Some(form)
+        self.solids.push(Solid { id: entity.id(), row, form, pose, parent, status, blocks });
     }
 
     /// Wakes a body if it sleeps. Unless something moves it, it goes back to sleep unchanged.
@@ -253,10 +259,7 @@ impl Roster {
 
     #[inline]
     pub fn model<'a>(&self, world: &World<'a>, index: usize) -> Option<&'a Model> {
-        match self.solids[index].form {
-            FormId::Model(id) => world.rules.model(id),
-            FormId::Mover(_) => None,
-        }
+        self.solids[index].model(world.rules)
     }
 
     #[inline]

@@ -2,14 +2,13 @@
 
 use super::form::Form;
 use super::grid::Bounds;
-use super::roster::{Active, Solid, Status};
-use super::solver::Twist;
+use super::roster::{Active, Roster, Solid, Status};
 use super::tolerance::{FALL_DEPTH, JOLT, MAX_SPEED, MAX_TURN, STRAY_DISTANCE};
-use super::{Bodies, Body, Model, movers};
+use super::{Bodies, Body, movers};
 use crate::geometry::{Capsule, Layers, Sweep};
 use crate::math::{Position, Quat, Vec3, max, min};
-use crate::schema::Fields;
-use crate::world::{Pose, Transform, World};
+use crate::schema::{Fields, words_of};
+use crate::world::{Transform, World};
 
 impl Bodies {
     /// Cuts short a move that would take a body's middle into something immovable. Contacts miss
@@ -42,77 +41,98 @@ impl Bodies {
         self.solver.rigids[active.rigid].travel.linear = delta * free;
     }
 
+    /// Each stage is a loop of its own. All begin or end with a root or a division, and in a short
+    /// loop the processor works on the next bodies while it waits.
     pub(super) fn store(&mut self, world: &mut World<'_>) {
-        let dt = world.rules.tick_seconds();
-        self.jolted.clear();
         (0..self.roster.actives.len()).for_each(|index| self.keep_out_of_walls(world, index));
-        for index in 0..self.roster.actives.len() {
-            let active = &self.roster.actives[index];
-            let (model, rigid) =
-                (self.roster.model(world, active.solid), &self.solver.rigids[active.rigid]);
-            let solid = &mut self.roster.solids[active.solid];
-            let Some((model, body)) = model.zip(active.body) else {
+        self.turned.clear();
+        let turned = |active: &Active| {
+            turned(active.start.rotation, self.solver.rigids[active.rigid].travel.angular)
+        };
+        self.turned.extend(self.roster.actives.iter().map(turned));
+        self.write_rows(world);
+        self.note_surprises(world);
+    }
+
+    fn write_rows(&mut self, world: &mut World<'_>) {
+        let (Roster { actives, solids, .. }, dt) = (&mut self.roster, self.solver.dt);
+        for (active, &rotation) in actives.iter().zip(&self.turned) {
+            let (solid, rigid) = (&mut solids[active.solid], &self.solver.rigids[active.rigid]);
+            let Some(body) = active.body else {
                 solid.pose.position = movers::arrive(world, solid.id, active.blocked);
                 continue;
             };
+            let centre = solid.model(world.rules).map_or(Vec3::ZERO, |model| model.centre);
+            let Some((transform, words)) = parts(world, solid) else { continue };
             if body.rest == Body::ASLEEP {
                 if !active.was_asleep {
-                    write(world, solid, None, &Body { rest: Body::ASLEEP, ..Body::default() });
+                    Body { rest: Body::ASLEEP, ..Body::default() }.write(words);
                 }
                 continue;
             }
-
             debug_assert!(rigid.travel.linear.is_finite() && rigid.velocity.angular.is_finite());
-            let surprise = (rigid.travel.linear - body.velocity * dt).length();
-            let pose = moved(active, model, rigid.travel);
             let velocity = rigid.velocity.linear.limited(MAX_SPEED);
             let angular_velocity = rigid.velocity.angular.limited(MAX_TURN / dt);
-            write(world, solid, Some(pose), &Body { velocity, angular_velocity, ..body });
+            Body { velocity, angular_velocity, ..body }.write(words);
 
-            let swung = rigid.travel.angular.length() * 2.0 * model.radius;
-            self.roster.overshoot = max(self.roster.overshoot, surprise + swung);
+            let swing =
+                if centre == Vec3::ZERO { centre } else { active.centre - rotation * centre };
+            solid.pose.position = active.start.position + (rigid.travel.linear + swing);
+            let steps = rotation.steps();
+            Transform::write_pose(solid.pose.position, steps, transform);
+            // As it was rounded, for the characters to sweep against.
+            solid.pose.rotation = Quat::from_steps(steps);
+        }
+    }
+
+    /// Notes which bodies went further than was foreseen, or out of the world.
+    fn note_surprises(&mut self, world: &World<'_>) {
+        let (Roster { actives, solids, overshoot, .. }, bounds) =
+            (&mut self.roster, world.level.bounds());
+        self.jolted.clear();
+        for active in actives.iter() {
+            let (solid, travel) = (&solids[active.solid], self.solver.rigids[active.rigid].travel);
+            let Some((model, body)) =
+                solid.model(world.rules).zip(active.body.filter(|it| it.rest != Body::ASLEEP))
+            else {
+                continue;
+            };
+            let surprise = (travel.linear - body.velocity * self.solver.dt).length();
+            *overshoot = max(*overshoot, surprise + travel.angular.length() * 2.0 * model.radius);
             if active.in_crush && surprise > JOLT {
-                let half = Form::Model(model).half_extents(&pose.rotation.into());
-                self.jolted.push(Bounds::swept(pose.position, half, Vec3::ZERO));
+                let half = Form::Model(model).half_extents(&solid.pose.rotation.into());
+                self.jolted.push(Bounds::swept(solid.pose.position, half, Vec3::ZERO));
             }
-            if has_left(world, pose.position) {
+            if has_left(bounds, solid.pose.position) {
                 self.lost.push(solid.id);
             }
         }
     }
 }
 
-/// Where a body ends the tick.
-fn moved(active: &Active, model: &Model, Twist { linear, angular }: Twist) -> Pose {
+#[inline]
+fn turned(rotation: Quat, by: Vec3) -> Quat {
     // The first terms of the tangent of half the angle.
-    let half = angular.limited(MAX_TURN) * 0.5;
-    let turn = Quat { vector: half * (1.0 + half.length_squared() / 3.0), scalar: 1.0 };
-    let rotation = (turn * active.start.rotation).normalized();
-    Pose {
-        position: active.start.position + (linear + active.centre - rotation * model.centre),
-        rotation,
-    }
+    let half = by.limited(MAX_TURN) * 0.5;
+    let turn = Quat { vector: half * (1.0 + half.length_squared() * (1.0 / 3.0)), scalar: 1.0 };
+    (turn * rotation).normalized()
 }
 
-/// Writes a body's row, and reads the rounded pose back for the characters to sweep against.
-fn write(world: &mut World<'_>, solid: &mut Solid, pose: Option<Pose>, body: &Body) {
+/// The words of a body's [`Transform`] and of its [`Body`].
+#[inline]
+fn parts<'a>(world: &'a mut World<'_>, solid: &Solid) -> Option<(&'a mut [i32], &'a mut [i32])> {
     let kind = solid.id.kind().index();
     let layout = &world.rules.kinds[kind].layout;
-    let (Some(transform), Some(part)) = (layout.offset::<Transform>(), layout.offset::<Body>())
-    else {
-        return;
-    };
-    let row = world.state.tables[kind].row_mut(solid.row);
-    body.write(&mut row[part..]);
-    if let Some(Pose { position, rotation }) = pose {
-        let words = &mut row[transform..];
-        Transform { position, rotation, ..Transform::read(words) }.write(words);
-        solid.pose = Pose { position, rotation: Transform::read(words).rotation };
-    }
+    let (transform, body) = (layout.offset::<Transform>()?, layout.offset::<Body>()?);
+    let parts = [
+        transform..transform + const { words_of::<Transform>() },
+        body..body + const { words_of::<Body>() },
+    ];
+    world.state.tables[kind].row_mut(solid.row).get_disjoint_mut(parts).ok().map(Into::into)
 }
 
-fn has_left(world: &World<'_>, position: Position) -> bool {
-    let [low, high] = world.level.bounds();
+#[inline]
+fn has_left([low, high]: [Position; 2], position: Position) -> bool {
     let (under, over) = (low - position, position - high);
     let outside = under.highest(over).highest(Vec3::ZERO);
     under.y > FALL_DEPTH || outside.length_squared() > STRAY_DISTANCE * STRAY_DISTANCE

@@ -1,12 +1,12 @@
 //! One sphere around each target, so that hitboxes are posed only for a shot's candidates.
 
 use super::meeting::{Passage, Span};
-use crate::bodies::{Collider, Grid, GridBox, collider_size};
+use crate::bodies::{Collider, Grid, GridBox, Pairing, collider_size};
 use crate::geometry::Capsule;
 use crate::level::Level;
 use crate::math::{Position, Quat, Vec3, max, min};
 use crate::motion::Character;
-use crate::schema::Fields;
+use crate::schema::{Fields, words_of};
 use crate::world::{Entity, EntityId, Kind, KindSpec, Pose, State, Tick, Transform, World};
 
 /// Added to every bound, in metres. It covers `f32` rounding at the edge of the world, and the
@@ -15,6 +15,8 @@ const MARGIN: f32 = 0.05;
 
 /// More than the share of its reach that a box is misjudged by, for a rough rotation.
 const ROUGHNESS: f32 = 0.001;
+
+const TRANSFORM_WORDS: usize = words_of::<Transform>();
 
 /// A sphere, cut down to an upright cylinder: a character is much taller than wide, and a car much
 /// longer than tall.
@@ -41,6 +43,7 @@ pub(super) struct Target {
 pub(crate) struct Bounds {
     targets: Vec<Target>,
     grid: Grid,
+    pairing: Pairing,
     /// Targets that have a parent, with it.
     riders: Vec<(EntityId, EntityId)>,
 }
@@ -90,13 +93,26 @@ impl Bounds {
     /// Visits, in order of id, the targets whose boxes meet that of a passage.
     #[inline(always)]
     pub(super) fn around_passage(&self, passage: &Passage, mut visit: impl FnMut(&Target)) {
-        let way = GridBox::swept(
-            passage.from,
-            Vec3::splat(passage.radius),
-            passage.delta * passage.limit,
-        );
-        self.grid.each_meeting(&way, &[], |index| visit(&self.targets[index]));
+        self.grid.each_meeting(&box_of(passage), &[], |index| visit(&self.targets[index]));
     }
+
+    /// Asks for the same, to be [answered](Self::answers) with many others.
+    #[inline(always)]
+    pub(super) fn ask(&mut self, name: u32, passage: &Passage) {
+        self.pairing.ask(&self.grid, name, box_of(passage), &[]);
+    }
+
+    pub(super) fn answers(&mut self) -> impl ExactSizeIterator<Item = (u32, &Target)> {
+        self.pairing
+            .answer(&self.grid)
+            .iter()
+            .map(|&[name, index]| (name, &self.targets[index as usize]))
+    }
+}
+
+#[inline(always)]
+fn box_of(passage: &Passage) -> GridBox {
+    GridBox::swept(passage.from, Vec3::splat(passage.radius), passage.delta * passage.limit)
 }
 
 /// The kinds that have hitboxes or a collider, in order.
@@ -132,7 +148,8 @@ impl Gauge {
         first: &State,
         later: &[&State],
     ) -> Option<Sphere> {
-        let (words, collider) = (&entity.row[self.transform..], collider_size(entity, level));
+        let (words, collider) =
+            (&entity.row[self.transform..][..TRANSFORM_WORDS], collider_size(entity, level));
         let (reach, size) = match entity.spec.poser {
             Some(_) => {
                 entity.life()?;
@@ -141,30 +158,34 @@ impl Gauge {
             None => collider.map(|(radius, size)| (radius, Some(size)))?,
         };
         let mut bound = self.around(first, entity, reach)?;
-        let (rotation, mut turn, mut climb) = (Transform::rough_rotation(words), 0.0, 0.0);
+        // How far it gets each way, how far its size grows, and how far a point a metre out turns.
+        let (mut spread, mut growth, mut turn) = (Vec3::ZERO, 0.0, 0.0);
+        let rotation = Transform::rough_rotation(words);
         for &state in later {
             if !std::ptr::eq(state, first)
                 && let Some(moved) = state.entity_near(entity.id(), row)
-                && let moved_words = &moved.row[self.transform..]
+                && let moved_words = &moved.row[self.transform..][..TRANSFORM_WORDS]
                 && Transform::track(moved_words) == Transform::track(words)
                 && let Some(there) = self.around(state, moved, reach)
             {
-                let way = there.centre - bound.centre;
-                bound.radius = max(bound.radius, way.length() + there.radius);
-                bound.girth = max(bound.girth, way.flat().length() + there.girth);
-                climb = max(climb, way.y.abs());
+                spread = spread.highest((there.centre - bound.centre).abs());
+                growth = max(growth, max(there.radius - bound.radius, there.girth - bound.girth));
                 if size.is_some() {
                     turn = max(turn, most_turn(rotation, Transform::rough_rotation(moved_words)));
                 }
             }
         }
-        bound.rise = match size.filter(|_| bound.parent.is_none() && self.character.is_none()) {
+        let rise = match size.filter(|_| bound.parent.is_none() && self.character.is_none()) {
             Some(size) => {
-                let upward = (rotation.inverse() * Vec3::Y).abs().dot(size);
-                min(upward + reach * (turn + ROUGHNESS), reach) + climb
+                let Quat { vector: Vec3 { x, y, z }, scalar: w } = rotation;
+                let upward = Vec3::new(x * y + w * z, 0.5 - (x * x + z * z), y * z - w * x);
+                min(2.0 * upward.abs().dot(size) + reach * (turn + ROUGHNESS), reach)
             }
             None => bound.radius,
         };
+        bound.rise = rise + growth + spread.y;
+        bound.girth += growth + spread.x + spread.z;
+        bound.radius += growth + spread.x + spread.y + spread.z;
         Some(bound)
     }
 
@@ -172,9 +193,9 @@ impl Gauge {
     /// is still drawn moving towards the snapshot in which it has died.
     #[inline(always)]
     fn around(self, state: &State, entity: Entity<'_>, reach: f32) -> Option<Sphere> {
-        let words = &entity.row[self.transform..];
+        let words = &entity.row[self.transform..][..TRANSFORM_WORDS];
         let capsule = self.character.map_or(Capsule::POINT, |at| {
-            let character = Character::read(&entity.row[at..]);
+            let character = Character::read(&entity.row[at..][..const { words_of::<Character>() }]);
             entity.rules.profile(&character).capsule(character.crouch)
         });
         let (height, radius) = (0.5 * capsule.height(), 0.5 * capsule.height() + reach);
@@ -183,7 +204,9 @@ impl Gauge {
         match Transform::free_position(words) {
             Some(centre) if self.character.is_none() => Some(Sphere { centre, ..upright }),
             Some(feet) if Transform::is_unturned(words) => {
-                Some(Sphere { centre: feet + Vec3::Y * height, ..upright })
+                let Position([x, y, z]) = feet;
+                let y = y.saturating_add((height * Position::STEPS_PER_METRE) as i32);
+                Some(Sphere { centre: Position([x, y, z]), ..upright })
             }
             _ => {
                 let Pose { position, rotation } = state.pose_of(entity)?;
@@ -206,16 +229,23 @@ fn most_turn(from: Quat, to: Quat) -> f32 {
 }
 
 impl Sphere {
+    /// Whether a passage comes near the cylinder, seen from above.
+    #[inline(always)]
+    pub fn is_beside(&self, passage: &Passage) -> bool {
+        let (Vec3 { x, z, .. }, way) = (self.centre - passage.from, passage.delta * passage.limit);
+        let share = (x * way.x + z * way.z) / max(way.x * way.x + way.z * way.z, f32::MIN_POSITIVE);
+        let (share, reach) = (max(min(share, 1.0), 0.0), self.girth + passage.radius + MARGIN);
+        let (x, z) = (x - way.x * share, z - way.z * share);
+        x * x + z * z <= reach * reach
+    }
+
     #[inline]
     pub fn is_near(&self, passage: &Passage) -> bool {
         let (to_centre, way) = (self.centre - passage.from, passage.delta * passage.limit);
-        let is_within = |to_centre: Vec3, way: Vec3, size: f32| {
-            let share = to_centre.dot(way) * (1.0 / max(way.length_squared(), f32::MIN_POSITIVE));
-            let reach = size + passage.radius + MARGIN;
-            (to_centre - way * max(min(share, 1.0), 0.0)).length_squared() <= reach * reach
-        };
-        is_within(to_centre.flat(), way.flat(), self.girth)
-            && is_within(to_centre, way, self.radius)
+        let share = to_centre.dot(way) / max(way.length_squared(), f32::MIN_POSITIVE);
+        let (aside, reach) =
+            (to_centre - way * max(min(share, 1.0), 0.0), self.radius + passage.radius + MARGIN);
+        self.is_beside(passage) && aside.length_squared() <= reach * reach
     }
 }
 
@@ -231,8 +261,12 @@ impl BoundsCache {
         self.keys.clear();
     }
 
-    #[inline]
-    pub fn over(&mut self, world: &World<'_>, span: Span) -> &Bounds {
+    pub fn in_use(&mut self) -> &mut [Bounds] {
+        &mut self.bounds[..self.keys.len()]
+    }
+
+    #[inline(always)]
+    pub fn over(&mut self, world: &World<'_>, span: Span) -> &mut Bounds {
         let key = [span.start.from, span.start.to, span.end.to];
         let index = self.keys.iter().position(|known| *known == key).unwrap_or_else(
             #[inline(never)]
@@ -246,6 +280,6 @@ impl BoundsCache {
                 self.keys.len() - 1
             },
         );
-        &self.bounds[index]
+        &mut self.bounds[index]
     }
 }

@@ -68,7 +68,9 @@ impl Combat {
                 if blind_to_history { now } else { Span { start: at(age - 1), end: at(age) } };
             let targets =
                 Targets { lagged, present: now, instant: (age <= instant).then_some(picture) };
-            self.fly_step(world, &mut round, projectile, age, targets);
+            let leg = round.next_leg(projectile, rules, world.level);
+            let near = self.lookout.look_along(world, &mut self.bounds, &leg.passage, targets);
+            self.fly_step(world, &mut round, projectile, age, targets, (leg, near));
             if matches!(round.phase, Phase::Spent | Phase::Gone) {
                 break;
             }

@@ -1,5 +1,6 @@
 //! Where a moving sphere first meets a hitbox or a prop, which may itself be moving.
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 use super::bounds::BoundsCache;
@@ -225,17 +226,8 @@ impl<'a> Lineup<'a> {
     /// From the history.
     #[inline]
     pub(super) fn during(span: Span, world: &'a World<'_>, cache: &'a mut BoundsCache) -> Self {
-        Self::within(cache.over(world, span), span, world)
-    }
-
-    #[inline]
-    fn within(bounds: &'a Bounds, span: Span, world: &'a World<'_>) -> Self {
-        Self {
-            level: world.level,
-            bounds,
-            start: world.scene(span.start),
-            end: world.scene(span.end),
-        }
+        let (start, end) = (world.scene(span.start), world.scene(span.end));
+        Self { level: world.level, bounds: cache.over(world, span), start, end }
     }
 
     pub fn with(self, claims: &'a [Claim]) -> Self {
@@ -245,97 +237,95 @@ impl<'a> Lineup<'a> {
     /// The first meeting of a passage with an `eligible` target.
     #[inline]
     pub fn meet(&self, passage: &Passage, eligible: impl Fn(EntityId) -> bool) -> Option<Meeting> {
-        let Scene { claims, reckoned, .. } = self.start;
-        let meet = |target| self.meet_target(passage, target, &eligible);
-        let mut first = self.bounds.first_along(passage, reckoned.slack(), meet);
-        // A claim or a reckoning may have taken a target out of its bounds, with its riders.
-        for id in claims.iter().map(|claim| claim.id).chain(reckoned.strays()) {
-            for target in [id].into_iter().chain(self.bounds.riders_of(id)) {
-                first = Meeting::first_of(first, meet((target, 0)));
-            }
-        }
-        first
-    }
-
-    /// Each shape keeps its first orientation and slides to its last place, and the sweep is made
-    /// relative to it. So nothing tunnels, however fast either of them moves.
-    #[inline(never)]
-    fn meet_target(
-        &self,
-        passage: &Passage,
-        (id, row): (EntityId, usize),
-        eligible: &dyn Fn(EntityId) -> bool,
-    ) -> Option<Meeting> {
-        let Self { start, end, level, .. } = *self;
-        let has_hitboxes = !is_prop(start.from.rules(), id);
-        // Asking costs more than missing a prop does, and less than posing hitboxes.
-        if has_hitboxes && !eligible(id) {
-            return None;
-        }
-        let (entity, mut buffers) = (start.from.entity_near(id, row)?, (None, None));
-        let later = if start.is(end) { None } else { entity.continued_near(end.from, row) };
-        let later =
-            later.map(|it| end.show(it, row, &mut buffers.1)).filter(|it| it.life().is_some());
-        let entity = start.show(entity, row, &mut buffers.0);
-        let stance = Stance::of(entity, start)?;
-        let travel = later
-            .and_then(|it| end.position(it))
-            .map_or(Vec3::ZERO, |it| it - stance.pose.position);
-        if !has_hitboxes {
-            return stance
-                .meet_collider(passage, entity, travel, level, Layers::SHOTS)
-                .filter(|it| it.fraction <= passage.limit && eligible(id));
-        }
-        let (mut before, mut after) = (Hitboxes::default(), Hitboxes::default());
-        before.pose(entity, stance.pose.rotation);
-        if let Some(later) = later {
-            after.pose(later, end.pose(later)?.rotation);
-        }
-        stance
-            .meet_hitboxes(passage, &before, travel, &after)
-            .filter(|it| it.fraction <= passage.limit)
-    }
-}
-
-impl Bounds {
-    /// The first of the meetings with the targets whose bounds come within `slack` of a passage.
-    #[inline(always)]
-    fn first_along(
-        &self,
-        passage: &Passage,
-        slack: f32,
-        meet: impl Fn((EntityId, usize)) -> Option<Meeting>,
-    ) -> Option<Meeting> {
-        let (mut first, mut limit) = (None, passage.limit);
-        let wide = Passage { radius: passage.radius + slack, ..*passage };
-        self.around_passage(&wide, |target| {
-            if target.sphere.is_near(&Passage { limit, ..wide })
-                && let Some(meeting) = meet((target.id, target.row))
-            {
-                (first, limit) =
-                    (Meeting::first_of(first, Some(meeting)), min(limit, meeting.fraction));
+        let (mut first, limit) = (None, Cell::new(passage.limit));
+        self.each_within(passage, &limit, |id, row| {
+            let meet = || Figure::meet([self.start, self.end], (id, row), passage, self.level);
+            if let Some(meeting) = eligible(id).then(meet).flatten() {
+                limit.set(min(limit.get(), meeting.fraction));
+                first = Meeting::first_of(first, Some(meeting));
             }
         });
         first
     }
+
+    /// Visits the targets that a passage may meet, each with its likely row.
+    pub(super) fn each_near(&self, passage: &Passage, visit: impl FnMut(EntityId, usize)) {
+        self.each_within(passage, &Cell::new(passage.limit), visit);
+    }
+
+    /// The same, up to a fraction of the passage that the visitor may lower.
+    #[inline]
+    fn each_within(
+        &self,
+        passage: &Passage,
+        limit: &Cell<f32>,
+        mut visit: impl FnMut(EntityId, usize),
+    ) {
+        let Scene { claims, reckoned, .. } = self.start;
+        let wide = Passage { radius: passage.radius + reckoned.slack(), ..*passage };
+        self.bounds.around_passage(&wide, |target| {
+            if target.sphere.is_near(&Passage { limit: limit.get(), ..wide }) {
+                visit(target.id, target.row);
+            }
+        });
+        // A claim or a reckoning may have taken a target out of its bounds, with its riders.
+        for id in claims.iter().map(|claim| claim.id).chain(reckoned.strays()) {
+            visit(id, 0);
+            self.bounds.riders_of(id).for_each(|rider| visit(rider, 0));
+        }
+    }
 }
 
-impl BoundsCache {
-    /// As [`Lineup::meet`], from the history. Most steps of a flight come near nothing, and so need
-    /// no scene.
+/// A target as it goes from one scene to another.
+///
+/// Each shape keeps its first orientation and slides to its last place, and the sweep is made
+/// relative to it. So nothing tunnels, however fast either of them moves.
+pub(super) struct Figure {
+    pub stance: Stance,
+    pub travel: Vec3,
+}
+
+impl Figure {
+    /// Also gives the target as it is at the start, and adds its hitboxes in each scene to `poses`.
     #[inline(always)]
-    pub fn meet(
-        &mut self,
-        span: Span,
-        world: &World<'_>,
-        passage: &Passage,
-        eligible: &dyn Fn(EntityId) -> bool,
-    ) -> Option<Meeting> {
-        let bounds = self.over(world, span);
-        let lineup = || Lineup::within(bounds, span, world);
-        if span.start.has_reckonings() {
-            return lineup().meet(passage, eligible);
+    pub fn pose<'a>(
+        [start, end]: [Scene<'a>; 2],
+        (id, row): (EntityId, usize),
+        buffer: &'a mut Option<[i32; MAX_ENTITY_WORDS]>,
+        [before, after]: &mut [Hitboxes; 2],
+    ) -> Option<(Self, Entity<'a>)> {
+        let (entity, later_buffer) = (start.from.entity_near(id, row)?, &mut None);
+        let later = if start.is(end) { None } else { entity.continued_near(end.from, row) };
+        let later =
+            later.map(|it| end.show(it, row, later_buffer)).filter(|it| it.life().is_some());
+        let entity = start.show(entity, row, buffer);
+        let stance = Stance::of(entity, start)?;
+        let travel = later
+            .and_then(|it| end.position(it))
+            .map_or(Vec3::ZERO, |it| it - stance.pose.position);
+        if entity.spec.poser.is_some() {
+            before.pose(entity, stance.pose.rotation);
+            if let Some(later) = later {
+                after.pose(later, end.pose(later)?.rotation);
+            }
         }
-        bounds.first_along(passage, 0.0, |target| lineup().meet_target(passage, target, eligible))
+        Some((Self { stance, travel }, entity))
+    }
+
+    /// Poses a target for one passage.
+    #[inline(never)]
+    pub fn meet(
+        scenes: [Scene<'_>; 2],
+        target: (EntityId, usize),
+        passage: &Passage,
+        level: &Level,
+    ) -> Option<Meeting> {
+        let (buffer, mut poses) = (&mut None, [Hitboxes::default(), Hitboxes::default()]);
+        let (Self { stance, travel }, entity) = Self::pose(scenes, target, buffer, &mut poses)?;
+        let meeting = match entity.spec.poser {
+            Some(_) => stance.meet_hitboxes(passage, &poses[0], travel, &poses[1]),
+            None => stance.meet_collider(passage, entity, travel, level, Layers::SHOTS),
+        };
+        meeting.filter(|it| it.fraction <= passage.limit)
     }
 }

@@ -11,12 +11,14 @@ mod bounds;
 mod damage;
 mod events;
 mod firing;
+mod gallery;
 mod hit;
 mod hitbox;
 mod hitbox_history;
 mod hitscan;
 mod humanoid;
 mod launch;
+mod lookout;
 mod meeting;
 mod projectiles;
 mod ray;
@@ -47,6 +49,8 @@ pub use wall::Wall;
 #[derive(Default)]
 pub(crate) struct Combat {
     bounds: bounds::BoundsCache,
+    gallery: gallery::Gallery,
+    lookout: lookout::Lookout,
     blows: Vec<blast::Blow>,
     launched: launch::Launched,
     /// Whether projectiles have had their step in this tick.
@@ -65,5 +69,6 @@ impl Combat {
     /// Call when things have moved.
     fn forget_bounds(&mut self) {
         self.bounds.clear();
+        self.gallery.clear();
     }
 }

@@ -2,9 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::lookout::NearList;
 use super::meeting::{Posed, Span};
 use super::{
-    Combat, Impact, MAX_PASSES, Meeting, Outcome, Passage, Phase, Response, Round, blast, is_prop,
+    Combat, Impact, Leg, MAX_PASSES, Meeting, Outcome, Passage, Phase, Response, Round, blast,
+    is_prop,
 };
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
@@ -24,6 +26,40 @@ pub(super) struct Targets {
     pub instant: Option<Picture>,
 }
 
+/// One of the ways that [`Targets`] has them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum View {
+    Lagged,
+    Present,
+    Instant,
+}
+
+impl Targets {
+    /// For a round that was launched earlier, in the step that ends `tick`.
+    #[inline(always)]
+    pub fn in_flight(round: &Round, tick: Tick) -> Self {
+        let now = Moment::from(tick);
+        let lagged = Span::tick_until(now.shifted(-i64::from(round.lag)));
+        Self { lagged, present: Span::tick_until(now), instant: None }
+    }
+
+    #[inline]
+    pub fn span(&self, view: View) -> Option<Span> {
+        match view {
+            View::Lagged => Some(self.lagged),
+            View::Present => Some(self.present),
+            View::Instant => self.instant.map(Span::still),
+        }
+    }
+
+    /// Whether a passage may meet a prop that is near the muzzle, and it matters.
+    #[inline(always)]
+    pub fn may_be_present(&self, round: &Round, passage: &Passage) -> bool {
+        self.lagged != self.present
+            && (passage.from - round.muzzle).length_squared() < 4.0 * NEAR_PROPS * NEAR_PROPS
+    }
+}
+
 /// One step of a projectile, and the pictures that it met characters in.
 #[derive(Clone, Copy)]
 pub(crate) struct FlightStep {
@@ -33,6 +69,21 @@ pub(crate) struct FlightStep {
     pub start: Picture,
     pub end: Picture,
     pub instant: Option<Picture>,
+}
+
+impl FlightStep {
+    #[inline]
+    fn of(round: &Round, leg: &Leg, targets: Targets) -> Option<Self> {
+        let Targets { lagged: Span { start, end }, instant, .. } = targets;
+        Some(Self {
+            shooter: round.shooter?,
+            shot: round.shot,
+            passage: leg.passage,
+            start,
+            end,
+            instant,
+        })
+    }
 }
 
 /// Whether a target counts as inside a weapon's instant range. Each target is wholly inside or
@@ -52,47 +103,54 @@ impl Combat {
         self.forget_bounds();
         self.has_flown = true;
         let mut any_gone = false;
-        world.for_each_row(Kind::PROJECTILE, |world, id, index| {
-            let row = world.tables[Kind::PROJECTILE.index()].row(index);
-            let mut round = Round::read(&row[Round::OFFSET..]);
-            if self.fly(world, &mut round) {
-                any_gone |= round.phase == Phase::Gone;
-                // A hook may have moved its row, or removed it.
-                let table = &mut world.state.tables[Kind::PROJECTILE.index()];
-                if let Some(index) = table.find(id, index) {
-                    round.write(&mut table.row_mut(index)[Round::OFFSET..]);
+        self.lookout.survey(world, &mut self.bounds);
+        for likely in 0..self.lookout.prospects.len() {
+            let (prospect, tick) = (&self.lookout.prospects[likely], world.tick);
+            // A hook may have moved its row, or removed it.
+            let (id, table) = (prospect.id, &mut world.state.tables[Kind::PROJECTILE.index()]);
+            let Some(index) = table.find(id, likely) else { continue };
+            let row = table.row_mut(index);
+            if prospect.is_uneventful() {
+                if let Some(steps) = &mut self.steps {
+                    let round = Round::in_row(row);
+                    steps.extend(FlightStep::of(
+                        &round,
+                        &prospect.leg,
+                        Targets::in_flight(&round, tick),
+                    ));
                 }
-            } else {
-                let row = world.state.tables[Kind::PROJECTILE.index()].row_mut(index);
-                row[Round::OFFSET..][..Flight::WORDS].copy_from_slice(&round.flight.0.to_words());
+                row[Round::OFFSET..][..Flight::WORDS].copy_from_slice(&prospect.leg.end.to_words());
+                continue;
             }
-        });
+            let mut round = Round::in_row(row);
+            let is_disturbed = self.fly(world, &mut round, (prospect.leg, prospect.near));
+            any_gone |= round.phase == Phase::Gone;
+            let table = &mut world.state.tables[Kind::PROJECTILE.index()];
+            let Some(index) = table.find(id, index) else { continue };
+            let words = &mut table.row_mut(index)[Round::OFFSET..];
+            match is_disturbed {
+                true => _ = round.write(words),
+                false => words[..Flight::WORDS].copy_from_slice(&round.flight.0.to_words()),
+            }
+        }
         if any_gone {
             let table = &mut world.state.tables[Kind::PROJECTILE.index()];
-            table.retain(|row| Round::phase_in(row) != Phase::Gone);
+            table.retain(|row| Round::in_row(row).phase != Phase::Gone);
         }
     }
 
-    /// Runs one round for this tick. True if more than its flight changed, or any hook ran.
+    /// Runs one round for this tick. True if more than its flight changed.
     #[inline]
-    fn fly(&mut self, world: &mut World<'_>, round: &mut Round) -> bool {
+    fn fly(&mut self, world: &mut World<'_>, round: &mut Round, ahead: (Leg, NearList)) -> bool {
         let Some(projectile) = round.projectile(world.rules) else {
             round.phase = Phase::Gone;
             return true;
         };
         let mut disturbed = false;
         if round.phase != Phase::Spent {
-            let now = Moment::from(world.tick);
-            let (lagged, present) =
-                (Span::tick_until(now.shifted(-i64::from(round.lag))), Span::tick_until(now));
-            let age = round.age_after(world.tick);
-            disturbed = self.fly_step(
-                world,
-                round,
-                projectile,
-                age,
-                Targets { lagged, present, instant: None },
-            );
+            let (age, targets) =
+                (round.age_after(world.tick), Targets::in_flight(round, world.tick));
+            disturbed = self.fly_step(world, round, projectile, age, targets, ahead);
         }
         let true_age = (world.tick - round.launched).saturating_add(1);
         if round.phase == Phase::Spent && true_age >= round.course_age.into() {
@@ -117,18 +175,16 @@ impl Combat {
         projectile: &Projectile,
         age: i32,
         targets: Targets,
+        (mut leg, near): (Leg, NearList),
     ) -> bool {
-        let mut leg = round.next_leg(projectile, world.rules, world.level);
-        if let Some((steps, shooter)) = self.steps.as_mut().zip(round.shooter) {
-            let Targets { lagged: Span { start, end }, instant, .. } = targets;
-            let (shot, passage) = (round.shot, leg.passage);
-            steps.push(FlightStep { shooter, shot, passage, start, end, instant });
+        if let Some(steps) = &mut self.steps {
+            steps.extend(FlightStep::of(round, &leg, targets));
         }
         let mut passed = ArrayVec::<EntityId, MAX_PASSES>::new();
         let mut struck = false;
         while !passed.is_full()
             && let Some(meeting) =
-                self.first_target(world, round, projectile, &leg.passage, targets, &passed)
+                self.first_target(world, round, projectile, (&leg.passage, near), targets, &passed)
         {
             let picture = world.scene(targets.instant.unwrap_or(targets.lagged.start));
             let verdict = round.as_pellet().judge(meeting, picture, world);
@@ -167,7 +223,7 @@ impl Combat {
         world: &World<'_>,
         round: &Round,
         projectile: &Projectile,
-        passage: &Passage,
+        (passage, near): (&Passage, NearList),
         targets: Targets,
         passed: &[EntityId],
     ) -> Option<Meeting> {
@@ -177,12 +233,7 @@ impl Combat {
                 && !passed.contains(&target)
                 && (is_prop(world.rules, target) || world.is_certain(target))
         };
-        let may_be_near = targets.lagged != targets.present
-            && (passage.from - round.muzzle).length() < 2.0 * NEAR_PROPS;
-        if targets.instant.is_none() && !may_be_near {
-            return self.bounds.meet(targets.lagged, world, passage, &eligible);
-        }
-
+        let is_all_lagged = targets.instant.is_none() && !targets.may_be_present(round, passage);
         let span_of = |target: EntityId| {
             let is_near = |pose: Pose| (pose.position - round.muzzle).length() < NEAR_PROPS;
             let is_instant = |picture: &Picture| {
@@ -194,11 +245,20 @@ impl Combat {
             }
         };
         let mut first = None;
-        for span in [Some(targets.lagged), Some(targets.present), targets.instant.map(Span::still)]
-        {
-            let Some(span) = span else { continue };
-            let is_met_then = |target| span_of(target) == span && eligible(target);
-            first = Meeting::first_of(first, self.bounds.meet(span, world, passage, &is_met_then));
+        for near in self.lookout.each(near) {
+            let Some(span) = targets.span(near.view) else { continue };
+            let is_met_then =
+                if is_all_lagged { near.view == View::Lagged } else { span_of(near.id) == span };
+            // Asking costs more than missing a prop does, and less than posing hitboxes.
+            let is_prop = is_prop(world.rules, near.id);
+            if is_met_then
+                && (is_prop || eligible(near.id))
+                && let Some(meeting) =
+                    self.gallery.meet(world, span, (near.id, near.row as usize), passage)
+                && (!is_prop || eligible(near.id))
+            {
+                first = Meeting::first_of(first, Some(meeting));
+            }
         }
         first
     }

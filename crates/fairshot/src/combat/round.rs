@@ -100,7 +100,7 @@ pub(crate) struct Round {
 #[derive(Clone, Copy)]
 pub(crate) struct Leg {
     pub passage: Passage,
-    end: Flight,
+    pub end: Flight,
     /// The normal of what stops the passage at its limit.
     wall: Option<Vec3>,
     /// If that is the level, which never moves from under a round, the contact with it.
@@ -108,6 +108,21 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
+    /// Ends the leg at the level, if that is in its way.
+    #[inline]
+    pub fn meet_level(&mut self, level: &Level) {
+        let Passage { from, delta, radius, .. } = self.passage;
+        if let Some(wall) = level.sweep_briefly(radius, from, delta, Layers::SHOTS) {
+            (self.passage.limit, self.wall, self.on_level) =
+                (wall.fraction, Some(wall.normal), Some(wall));
+        }
+    }
+
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.wall.is_none()
+    }
+
     /// Ends the leg at a prop, for the round to bounce off.
     pub fn block(&mut self, fraction: f32, normal: Vec3) {
         (self.passage.limit, self.wall, self.on_level) = (fraction, Some(normal), None);
@@ -133,10 +148,10 @@ impl Round {
     /// Where the struct starts in its row.
     pub const OFFSET: usize = words_of::<Header>();
 
-    /// The phase alone, from a projectile's row.
-    #[inline]
-    pub fn phase_in(row: &[i32]) -> Phase {
-        Self::read(&row[Self::OFFSET..][..words_of::<Self>()]).phase
+    /// From a projectile's row. Fields that the caller has no use for cost nothing.
+    #[inline(always)]
+    pub fn in_row(row: &[i32]) -> Self {
+        Self::read(&row[Self::OFFSET..][..const { words_of::<Self>() }])
     }
 
     /// A pellet of a shot, at the muzzle.
@@ -199,18 +214,24 @@ impl Round {
 
     #[inline]
     pub fn next_leg(&self, projectile: &Projectile, rules: &Rules, level: &Level) -> Leg {
+        let mut leg = self.open_leg(Some(projectile), rules);
+        leg.meet_level(level);
+        leg
+    }
+
+    /// The next leg, as it would be with no level.
+    #[inline(always)]
+    pub fn open_leg(&self, projectile: Option<&Projectile>, rules: &Rules) -> Leg {
         let (from, mut end) = (self.flight.0.position(), self.flight.0);
-        if self.phase == Phase::Flying {
+        if let Some(projectile) = projectile.filter(|_| self.phase == Phase::Flying) {
             end.step(projectile, &rules.settings().air, rules.tick_seconds());
         }
-        let (delta, radius) = (end.position() - from, projectile.radius);
-        let wall = level.sweep_briefly(radius, from, delta, Layers::SHOTS);
-        let limit = wall.map_or(1.0, |wall| wall.fraction);
+        let (delta, radius) = (end.position() - from, projectile.map_or(0.0, |it| it.radius));
         Leg {
-            passage: Passage { from, delta, radius, limit },
+            passage: Passage { from, delta, radius, limit: 1.0 },
             end,
-            wall: wall.map(|wall| wall.normal),
-            on_level: wall,
+            wall: None,
+            on_level: None,
         }
     }
 

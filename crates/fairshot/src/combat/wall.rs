@@ -1,5 +1,8 @@
 //! What the hooks make of a shot that meets the level.
 
+use std::any::TypeId;
+use std::sync::atomic::Ordering;
+
 use super::hit::share;
 use super::{MAX_PASSES, Pellet, Response};
 use crate::geometry::{Layers, Surface};
@@ -46,6 +49,8 @@ pub struct Wall<'a> {
     pub strength: f32,
     /// A hook may change it. Only the first layer of a wall can deflect.
     pub response: Response,
+    /// The last hooks that had nothing to say of walls.
+    pub(crate) ignored_by: Option<TypeId>,
 }
 
 /// How a shot goes on from a wall that has not stopped it.
@@ -74,6 +79,10 @@ impl Pellet {
         level: &Level,
         state: &State,
     ) -> Option<Onward> {
+        let rules = state.rules();
+        if rules.walls_are_ignored.load(Ordering::Relaxed) {
+            return None;
+        }
         let from = hit.point + hit.normal * CLEARANCE;
         let mut layers = level.crossings(from, direction * DEPTH, Layers::SHOTS).take(MAX_PASSES);
         let mut layer = layers.next().filter(|first| first.entry * DEPTH < GRAZE);
@@ -100,8 +109,16 @@ impl Pellet {
                 thickness: layer.map_or(0.0, |it| (it.exit - it.entry) * DEPTH),
                 strength: onward.strength,
                 response: Response::Stop,
+                ignored_by: None,
             };
-            state.rules().hooks.iter().for_each(|hooks| hooks.wall(state, &mut wall));
+            let mut all_ignore = true;
+            for (hooks, &id) in rules.hooks.iter().zip(&rules.hook_types) {
+                hooks.wall(state, &mut wall);
+                all_ignore &= wall.ignored_by == Some(id);
+            }
+            if all_ignore {
+                rules.walls_are_ignored.store(true, Ordering::Relaxed);
+            }
             onward.strength = share(wall.strength);
             match wall.response.checked() {
                 Response::Deflect(way) if is_first => {

@@ -5,9 +5,9 @@
 
 use wide::i32x4;
 
-use super::tolerance::FLUSH;
+use super::tolerance::{FLUSH, SNAP};
 use super::vec3d::{Vec3d, max};
-use super::{Layers, Nearby, StaticGeometry};
+use super::{Contact, Layers, Nearby, StaticGeometry, Sweep};
 use crate::math::{Position, Vec3};
 
 /// A cell is 2 m each way.
@@ -61,6 +61,33 @@ impl Clearings {
             *slot = Slot { cell: [x, y, z], floor: survey(geometry, [x, y, z], &mut self.nearby) };
         }
         slot.floor.map(|floor| floor - Vec3d::from(origin).y)
+    }
+
+    /// Where a short ray meets what stops movement. It is quickest if the ray goes down to a floor.
+    #[inline]
+    pub fn cast_down(
+        &mut self,
+        geometry: &StaticGeometry,
+        origin: Position,
+        ray: &Sweep,
+    ) -> Option<Contact> {
+        let middle = origin + (ray.start + ray.delta * 0.5);
+        let (start, delta) = (Vec3d::from(ray.start), Vec3d::from(ray.delta));
+        if let Some(floor) =
+            self.floor(geometry, middle, ray.delta.abs() * 0.5 + Vec3::splat(SNAP as f32))
+            && let height = start.y - (floor + (Vec3d::from(middle).y - Vec3d::from(origin).y))
+            && height > SNAP
+            && (height + delta.y).abs() > SNAP
+        {
+            let fraction = height / -delta.y;
+            let point = (start + delta * fraction).to_f32();
+            return (height < -delta.y).then_some(Contact {
+                fraction: fraction as f32,
+                normal: Vec3::Y,
+                point,
+            });
+        }
+        geometry.sweep_briefly(origin, ray, Layers::MOVEMENT).map(|(contact, _)| contact)
     }
 }
 

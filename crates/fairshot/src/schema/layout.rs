@@ -66,6 +66,18 @@ pub(crate) struct Member {
     pub field: Field,
 }
 
+const KEYS: usize = 32;
+
+/// A hash of a part's name, which differs between all of Fairshot's own.
+const fn key(name: &str) -> usize {
+    let (mut key, mut index) = (0, 0);
+    while index < name.len() {
+        key = (key * 2 + name.as_bytes()[index] as usize) % 251;
+        index += 1;
+    }
+    key % KEYS
+}
+
 /// The words of one kind of entity, event or input: a run of structs, end to end.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
@@ -73,6 +85,8 @@ pub(crate) struct Layout {
     pub slots: Vec<Slot>,
     pub members: Vec<Member>,
     parts: Vec<(TypeId, Range<usize>)>,
+    /// For each [`key`], the first part that has it, counted from 1. So a search mostly takes one step.
+    firsts: [u8; KEYS],
     /// The first word of each interpolated rotation.
     rotations: Vec<usize>,
     /// The words of each field that is interpolated or is a place. They change often, and together.
@@ -107,6 +121,9 @@ impl Layout {
         let start = self.slots.len();
         fields.for_each(|(name, field)| self.add_field(format!("{part}.{name}"), field));
         self.parts.push((id, start..self.slots.len()));
+        if self.firsts[key(part)] == 0 {
+            self.firsts[key(part)] = self.parts.len().try_into().unwrap_or(u8::MAX);
+        }
     }
 
     fn add_field(&mut self, name: String, field: &Field) {
@@ -154,9 +171,17 @@ impl Layout {
     }
 
     /// Where `T` starts.
-    #[inline]
+    #[inline(always)]
     pub fn offset<T: Fields>(&self) -> Option<usize> {
-        self.parts.iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, words)| words.start)
+        match self.parts.get(usize::from(self.firsts[const { key(T::NAME) }]).wrapping_sub(1))? {
+            (id, words) if *id == TypeId::of::<T>() => Some(words.start),
+            _ => self.search(TypeId::of::<T>()),
+        }
+    }
+
+    #[cold]
+    fn search(&self, part: TypeId) -> Option<usize> {
+        self.parts.iter().find(|(id, _)| *id == part).map(|(_, words)| words.start)
     }
 
     /// The words of each struct.

@@ -40,7 +40,7 @@ impl Flight {
     }
 
     /// Flies for `dt` seconds, which may be any part of a tick, through empty air.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, projectile: &Projectile, air: &Air, dt: f32) {
         let change = Change::over(dt, self.velocity(), projectile, air);
         let moved = change.position * FINE_STEPS_PER_METRE;

@@ -3,7 +3,7 @@ use std::fmt;
 use super::{EntityId, Kind, KindSpec, PlayerId, Rules, State, Table, Transform};
 use crate::geometry::Capsule;
 use crate::motion::Character;
-use crate::schema::Fields;
+use crate::schema::{Fields, words_of};
 
 /// One entity of a [`State`], to read.
 #[derive(Clone, Copy)]
@@ -37,9 +37,9 @@ impl<'a> Entity<'a> {
     }
 
     /// Its `T`, if its kind has one.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Fields>(self) -> Option<T> {
-        Some(T::read(&self.row[self.spec.layout.offset::<T>()?..]))
+        Some(T::read(&self.row[self.spec.layout.offset::<T>()?..][..const { words_of::<T>() }]))
     }
 
     /// A living character's shape, as crouched as it now is. It stands on the entity's position.

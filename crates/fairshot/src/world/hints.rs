@@ -26,8 +26,6 @@ impl Hints {
 
     #[inline]
     fn slot(&self, id: EntityId) -> &AtomicU16 {
-        /// An odd factor near the golden ratio, which scatters ids that are alike.
-        const SCATTER: u32 = 0x9e37_79b1;
-        &self.0[(id.0.wrapping_mul(SCATTER) >> (u32::BITS - SLOTS.ilog2())) as usize]
+        &self.0[usize::from(id.scattered()) % SLOTS]
     }
 }

@@ -1,3 +1,5 @@
+use std::any::TypeId;
+
 use super::{Interest, Message, PlayerId, State, World};
 use crate::combat::{Damage, Hit, Wall};
 use crate::motion::Motor;
@@ -44,7 +46,9 @@ pub trait Hooks: Send + Sync + 'static {
     fn hit(&self, state: &State, hit: &mut Hit<'_>) {}
 
     /// A shot has met the level. Let it through, or deflect it. The shooter's client asks this too.
-    fn wall(&self, state: &State, wall: &mut Wall<'_>) {}
+    fn wall(&self, state: &State, wall: &mut Wall<'_>) {
+        wall.ignored_by = Some(TypeId::of::<Self>());
+    }
 
     /// Something is about to be hurt, by any cause. Change the amount: at 0 nothing follows.
     fn before_damage(&self, state: &State, damage: &mut Damage) {}

@@ -107,6 +107,14 @@ impl EntityId {
         Self(u32::from(kind.0) << Self::SERIAL_BITS | serial & Self::SERIAL_MASK)
     }
 
+    /// Sixteen bits that differ between ids that are alike.
+    #[inline]
+    pub(crate) fn scattered(self) -> u16 {
+        /// An odd factor near the golden ratio.
+        const SCATTER: u32 = 0x9e37_79b1;
+        (self.0.wrapping_mul(SCATTER) >> u16::BITS) as u16
+    }
+
     pub(crate) fn serial(self) -> u32 {
         self.0 & Self::SERIAL_MASK
     }

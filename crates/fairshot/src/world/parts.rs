@@ -72,6 +72,13 @@ impl Transform {
         [words[7], words[8]]
     }
 
+    /// Replaces the first two fields, with a rotation that is already in steps.
+    #[inline]
+    pub(crate) fn write_pose(position: Position, rotation: [i32; 4], words: &mut [i32]) {
+        Self::write_position(position, words);
+        words[3..7].copy_from_slice(&rotation);
+    }
+
     /// Replaces the first field alone, which saves rounding the rotation again.
     #[inline]
     pub(crate) fn write_position(position: Position, words: &mut [i32]) {

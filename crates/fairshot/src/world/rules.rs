@@ -1,4 +1,6 @@
+use std::any::{Any, TypeId};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::{
     Controls, Hooks, Input, Kind, KindSpec, MAX_ENTITY_WORDS, MAX_MESSAGE_WORDS, MAX_PLAYERS,
@@ -29,6 +31,10 @@ pub struct Rules {
     pub(crate) events: Vec<MessageType>,
     pub(crate) commands: Vec<MessageType>,
     pub(crate) hooks: Vec<Box<dyn Hooks>>,
+    pub(crate) hook_types: Vec<TypeId>,
+    /// Set once all hooks have been seen to leave [`Hooks::wall`] as it is. Every wall then stops
+    /// every shot, and need not be measured, which is most of what hitting one costs.
+    pub(crate) walls_are_ignored: AtomicBool,
     pub(crate) models: Vec<Model>,
     /// What the game has added to the fingerprint.
     pub(super) dependencies: Vec<String>,
@@ -64,6 +70,8 @@ impl Rules {
             events,
             commands,
             hooks,
+            hook_types: Vec::new(),
+            walls_are_ignored: AtomicBool::new(false),
             models,
             dependencies,
             elevations,
@@ -188,6 +196,7 @@ impl RulesBuilder {
 
     /// Adds game logic. Hooks run in the order that they were added.
     pub fn hooks(&mut self, hooks: impl Hooks) -> &mut Self {
+        self.0.hook_types.push(hooks.type_id());
         self.0.hooks.push(Box::new(hooks));
         self
     }

@@ -151,16 +151,17 @@ impl Table {
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&[i32]) -> bool) {
-        let mut kept = 0;
+        // Rows that stay are moved in runs.
+        let (mut kept, mut run) = (0, 0);
         for start in (0..self.words.len()).step_by(self.stride) {
-            if keep(&self.words[start..start + self.stride]) {
-                if kept != start {
-                    self.words.copy_within(start..start + self.stride, kept);
+            if !keep(&self.words[start..start + self.stride]) {
+                if run < start && kept < run {
+                    self.words.copy_within(run..start, kept);
                 }
-                kept += self.stride;
+                (kept, run) = (kept + start - run, start + self.stride);
             }
         }
-        self.words.truncate(kept);
+        self.words.drain(kept..run);
     }
 
     pub fn clear(&mut self) {

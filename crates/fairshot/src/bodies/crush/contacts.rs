@@ -34,7 +34,7 @@ impl Bodies {
         let Self { roster, solver, .. } = self;
         crush.block_of.clear();
         crush.block_of.resize(roster.solids.len(), NO_BLOCK);
-        for (solid, _) in crush.members.bodies() {
+        for solid in crush.members.bodies() {
             roster.wake(world, solid, solver);
             let (Status::Active(active), Some(model)) =
                 (roster.solids[solid].status, roster.model(world, solid))
@@ -51,7 +51,17 @@ impl Bodies {
     }
 
     fn meet_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
-        for (solid, neighbours) in crush.members.bodies() {
+        for [solid, other] in crush.members.neighbours() {
+            let blocks = [crush.block_of[solid], crush.block_of[other]];
+            if blocks[0] != NO_BLOCK && blocks[1] != NO_BLOCK {
+                crush.pairs.push(blocks);
+            } else if let Status::Active(active) = self.roster.solids[solid].status
+                && let Some(model) = self.roster.model(world, solid)
+            {
+                self.meet_solid(world, active, model, other);
+            }
+        }
+        for solid in crush.members.bodies() {
             let (Status::Active(active), Some(model)) =
                 (self.roster.solids[solid].status, self.roster.model(world, solid))
             else {
@@ -61,14 +71,6 @@ impl Bodies {
             crush.links.extend(leader.map(|it| [it.rigid, self.roster.actives[active].rigid]));
 
             let block = crush.block_of[solid];
-            for &other in neighbours {
-                let other_block = crush.block_of[other as usize];
-                if block == NO_BLOCK || other_block == NO_BLOCK {
-                    self.meet_solid(world, active, model, other as usize);
-                } else {
-                    crush.pairs.push([block, other_block]);
-                }
-            }
             if block == NO_BLOCK {
                 let approach = self.gather_level(world, active, model);
                 self.meet_level(world, active, model, &approach);

@@ -1,5 +1,6 @@
 //! Who is in a crush: all that is linked, by being near, to a few characters who press on bodies.
 
+use crate::bodies::Pairing;
 use crate::bodies::grid::{Grid, WORD};
 use crate::bodies::groups::Groups;
 use crate::bodies::pushers::{Press, Pusher};
@@ -12,13 +13,14 @@ pub(super) struct Members {
     groups: Groups,
     /// For the leader of each group, how many of its characters press on a body.
     pressing: Vec<u32>,
-    /// The bodies that are awake or lean on one that is, each with where its neighbours end.
-    queue: Vec<(u32, u32)>,
+    /// The bodies that are awake or lean on one that is.
+    queue: Vec<u32>,
     is_queued: Vec<bool>,
-    neighbours: Vec<u32>,
+    /// Each of those with each solid that it may meet, less the bodies before it.
+    neighbours: Vec<[u32; 2]>,
     /// A bit for each that has had its turn, so that a pair is found once.
     done: Vec<u64>,
-    room: Vec<u32>,
+    pairing: Pairing,
     crowd: Grid,
     /// Characters who may meet within the tick.
     pub pairs: Vec<[u32; 2]>,
@@ -39,7 +41,6 @@ impl Members {
         }
         let solids = roster.solids.len();
         self.groups.reset(solids + pushers.len());
-        self.room.resize(solids.max(pushers.len()), 0);
         self.link_bodies(roster);
         self.link_characters(pushers, solids, dt);
         presses.iter().for_each(|press| self.groups.join([press.solid, solids + press.pusher]));
@@ -58,14 +59,18 @@ impl Members {
         self.pressing.get(leader).is_some_and(|&count| count >= CRUSH_PUSHERS).then_some(leader)
     }
 
-    /// Each body that is in a crush, with the solids that it may meet, less the bodies before it.
-    pub fn bodies(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        let mut start = 0;
-        let all = self.queue.iter().map(move |&(solid, end)| {
-            let range = std::mem::replace(&mut start, end as usize)..end as usize;
-            (solid as usize, &self.neighbours[range])
-        });
-        all.filter(|(solid, _)| self.crush_of(*solid).is_some())
+    /// The bodies that are in a crush.
+    pub fn bodies(&self) -> impl Iterator<Item = usize> {
+        self.queue
+            .iter()
+            .map(|&solid| solid as usize)
+            .filter(|&solid| self.crush_of(solid).is_some())
+    }
+
+    /// Each of them with each solid that it may meet. A pair of them comes once.
+    pub fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
+        let all = self.neighbours.iter().map(|&[solid, other]| [solid as usize, other as usize]);
+        all.filter(|&[solid, _]| self.crush_of(solid).is_some())
     }
 
     fn link_bodies(&mut self, roster: &Roster) {
@@ -76,28 +81,30 @@ impl Members {
         self.is_queued.clear();
         self.is_queued.resize(roster.solids.len(), false);
         for active in roster.actives.iter().filter(|active| active.body.is_some()) {
-            self.queue.push((active.solid as u32, 0));
+            self.queue.push(active.solid as u32);
             self.is_queued[active.solid] = true;
         }
-        let mut next = 0;
-        while let Some(&(index, _)) = self.queue.get(next) {
-            let (index, solid) = (index as usize, &roster.solids[index as usize]);
-            self.done[index / WORD] |= 1 << (index % WORD);
-            for &other in roster.grid.list(&roster.grid.boxes[index], &self.done, &mut self.room) {
-                let (other, neighbour) = (other as usize, &roster.solids[other as usize]);
-                if !solid.meets(neighbour) {
+        // Those that are awake, then the sleepers beside them, then the sleepers beside those.
+        let mut asked = 0;
+        while asked < self.queue.len() {
+            for &solid in &self.queue[std::mem::replace(&mut asked, self.queue.len())..] {
+                let index = solid as usize;
+                self.done[index / WORD] |= 1 << (index % WORD);
+                self.pairing.ask(&roster.grid, solid, roster.grid.boxes[index], &self.done);
+            }
+            for &[solid, other] in self.pairing.answer(&roster.grid) {
+                let neighbour = &roster.solids[other as usize];
+                if !roster.solids[solid as usize].meets(neighbour) {
                     continue;
                 }
-                self.neighbours.push(other as u32);
+                self.neighbours.push([solid, other]);
                 if neighbour.is_loose() {
-                    self.groups.join([index, other]);
-                    if !std::mem::replace(&mut self.is_queued[other], true) {
-                        self.queue.push((other as u32, 0));
+                    self.groups.join([solid as usize, other as usize]);
+                    if !std::mem::replace(&mut self.is_queued[other as usize], true) {
+                        self.queue.push(other);
                     }
                 }
             }
-            self.queue[next].1 = self.neighbours.len() as u32;
-            next += 1;
         }
     }
 
@@ -110,10 +117,11 @@ impl Members {
         self.done.resize(pushers.len().div_ceil(WORD), 0);
         for (first, bounds) in self.crowd.boxes.iter().enumerate() {
             self.done[first / WORD] |= 1 << (first % WORD);
-            for &second in self.crowd.list(bounds, &self.done, &mut self.room) {
-                self.pairs.push([first as u32, second]);
-                self.groups.join([solids + first, solids + second as usize]);
-            }
+            self.pairing.ask(&self.crowd, first as u32, *bounds, &self.done);
+        }
+        self.pairs.extend_from_slice(self.pairing.answer(&self.crowd));
+        for &[first, second] in &self.pairs {
+            self.groups.join([solids + first as usize, solids + second as usize]);
         }
     }
 }

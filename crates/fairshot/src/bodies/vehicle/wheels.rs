@@ -149,14 +149,14 @@ impl Bodies {
 
     /// The ground under a wheel, with the solid that it belongs to unless that is the level.
     fn feel(
-        &self,
+        &mut self,
         world: &World<'_>,
         origin: Position,
         ray: &Sweep,
         neighbours: &[u32],
     ) -> Option<(Contact, Option<usize>)> {
-        let level = world.level.geometry().sweep_briefly(origin, ray, Layers::MOVEMENT);
-        let mut first = level.map(|(contact, _)| (contact, None));
+        let level = self.clearings.cast_down(world.level.geometry(), origin, ray);
+        let mut first = level.map(|contact| (contact, None));
         let bounds = Bounds::swept(origin + ray.start, Vec3::ZERO, ray.delta);
         for index in neighbours.iter().map(|&index| index as usize) {
             if self.roster.grid.boxes[index].meets(&bounds)
