@@ -5,7 +5,7 @@ use super::{Collider, Model, ModelId, Transit};
 use crate::geometry::{Capsule, Contact, Layers, Overlap, Piece, Surface, Sweep};
 use crate::level::{Level, Mover};
 use crate::math::{Position, Vec3, max};
-use crate::world::{Entity, Kind, Rules, State};
+use crate::world::{Entity, Kind, Rules, Scene, State};
 
 /// Names a [`Form`], for scratch memory that cannot borrow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -197,13 +197,16 @@ impl State {
         delta: Vec3,
         layers: Layers,
     ) -> impl Iterator<Item = Entity<'a>> {
+        let length = delta.length();
         let touches = move |entity: Entity<'_>| {
-            let pose = self.pose_of(entity)?;
-            let start = from - pose.position;
-            if start.length() > collider_radius(entity, level)? + delta.length() {
+            let (start, reach) = (
+                from - Scene::still(self).position(entity)?,
+                collider_radius(entity, level)? + length,
+            );
+            if start.length_squared() > reach * reach {
                 return None;
             }
-            let inward = pose.rotation.inverse();
+            let inward = self.pose_of(entity)?.rotation.inverse();
             sweep_collider(
                 entity,
                 level,

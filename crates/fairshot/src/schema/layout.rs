@@ -24,6 +24,7 @@ pub(crate) struct Slot {
 
 impl Slot {
     /// What the word holds before it is written, and for those who may not know it.
+    #[inline]
     pub fn blank(&self) -> i32 {
         0.clamp(self.low, self.high)
     }
@@ -43,11 +44,13 @@ impl Slot {
     }
 
     /// `to − from`, the short way round for an angle.
+    #[inline]
     pub fn difference(&self, from: i32, to: i32) -> i32 {
         self.wrap(to.wrapping_sub(from))
     }
 
     /// Undoes [`difference`](Self::difference).
+    #[inline]
     pub fn sum(&self, from: i32, difference: i32) -> i32 {
         self.wrap(from.wrapping_add(difference))
     }
@@ -83,6 +86,10 @@ const fn key(name: &str) -> usize {
 pub(crate) struct Layout {
     pub name: String,
     pub slots: Vec<Slot>,
+    /// What each word holds before it is written.
+    blank: Vec<i32>,
+    /// The words that someone may not know.
+    secrets: Vec<usize>,
     pub members: Vec<Member>,
     parts: Vec<(TypeId, Range<usize>)>,
     /// For each [`key`], the first part that has it, counted from 1. So a search mostly takes one step.
@@ -150,6 +157,9 @@ impl Layout {
                 None if field.words > 1 => format!("{name}[{word}]"),
                 None => name.clone(),
             };
+            self.secrets.extend((audience != Audience::All).then_some(self.slots.len()));
+            // An empty range is refused later.
+            self.blank.push(0.max(low).min(high));
             self.slots.push(Slot { name, meaning, low, high, audience, interpolated, step });
         }
     }
@@ -190,19 +200,18 @@ impl Layout {
     }
 
     pub fn fill_blank(&self, words: &mut [i32]) {
-        words.iter_mut().zip(&self.slots).for_each(|(word, slot)| *word = slot.blank());
+        let count = words.len().min(self.blank.len());
+        words[..count].copy_from_slice(&self.blank[..count]);
     }
 
     pub fn has_secrets(&self) -> bool {
-        self.slots.iter().any(|slot| slot.audience != Audience::All)
+        !self.secrets.is_empty()
     }
 
     /// Blanks the words that are secret from someone with this much access.
     pub fn conceal(&self, words: &mut [i32], access: Audience) {
-        for (word, slot) in words.iter_mut().zip(&self.slots) {
-            if slot.audience > access {
-                *word = slot.blank();
-            }
+        for &word in self.secrets.iter().filter(|&&word| self.slots[word].audience > access) {
+            words[word] = self.blank[word];
         }
     }
 

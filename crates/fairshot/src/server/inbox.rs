@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use arrayvec::ArrayVec;
-
 use crate::wire::ClientPacket;
 use crate::world::{Command, Controls, Input, InputRing, Rules, Tick};
 
@@ -11,7 +9,7 @@ use crate::world::{Command, Controls, Input, InputRing, Rules, Tick};
 const MAX_WAITING: usize = 64;
 
 /// Commands that one player gets through in a tick, which bounds the work that they can cause.
-const MAX_COMMANDS_PER_TICK: usize = 4;
+pub(super) const MAX_COMMANDS_PER_TICK: usize = 4;
 
 /// Seconds without an input before a character stops, rather than run on for ever.
 const PATIENCE: f32 = 0.25;
@@ -75,21 +73,16 @@ impl Inbox {
         straggler.map(|late| Input::guess(&late.controls()))
     }
 
-    /// The commands that are due by `tick`, in order.
-    pub fn take_commands(
-        &mut self,
-        tick: Tick,
-    ) -> impl Iterator<Item = (Command, Option<Tick>)> + use<> {
+    /// The next command, if it is due by `tick`.
+    #[inline]
+    pub fn take_command(&mut self, tick: Tick) -> Option<(Command, Option<Tick>)> {
         // One that is meant for an impossibly distant tick must not hold up the rest.
         let is_due = |(command, _): &mut (Command, _)| {
             !(1..InputRing::REACH).contains(&(command.tick - tick))
         };
-        let due: ArrayVec<_, MAX_COMMANDS_PER_TICK> =
-            std::iter::from_fn(|| self.waiting.pop_front_if(is_due))
-                .take(MAX_COMMANDS_PER_TICK)
-                .collect();
-        self.commands_run = self.commands_run.wrapping_add(due.len() as u16);
-        due.into_iter()
+        let due = self.waiting.pop_front_if(is_due)?;
+        self.commands_run = self.commands_run.wrapping_add(1);
+        Some(due)
     }
 
     /// How many commands have run, and how many wait.

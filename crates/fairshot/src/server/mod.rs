@@ -59,6 +59,8 @@ pub struct Server {
     /// When the last tick was due, in seconds on the caller's clock.
     ticked_at: Option<f64>,
     replication: Replication,
+    /// Scratch for reading one.
+    packet: Box<ClientPacket>,
 }
 
 impl Server {
@@ -73,6 +75,7 @@ impl Server {
             seats: (0..settings.seats.min(MAX_PLAYERS)).map(|_| None).collect(),
             ticked_at: None,
             replication: Replication::default(),
+            packet: Box::default(),
             settings,
         }
     }
@@ -148,10 +151,10 @@ impl Server {
     ) -> Result<(), PacketError> {
         let seat = self.seats.get_mut(player.index()).and_then(Option::as_mut);
         let seat = seat.ok_or(PacketError::UnknownPlayer)?;
-        let packet = ClientPacket::decode(self.state.rules(), self.state.tick(), bytes)?;
+        self.packet.decode(self.state.rules(), self.state.tick(), bytes)?;
         let now = now.as_secs_f64();
         let ticked_at = *self.ticked_at.get_or_insert(now);
-        seat.receive(&packet, now, ticked_at, &self.state, &self.replication);
+        seat.receive(&self.packet, now, ticked_at, &self.state, &self.replication);
         Ok(())
     }
 

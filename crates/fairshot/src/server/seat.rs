@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::inbox::Inbox;
+use super::inbox::{Inbox, MAX_COMMANDS_PER_TICK};
 use super::latency::Latency;
 use super::replication::{Feed, Replication};
 use super::validation::{Facts, Sender, Validator};
@@ -109,7 +109,8 @@ impl Seat {
             }
         }
 
-        for (mut claim, vouched) in self.inbox.take_commands(tick) {
+        for _ in 0..MAX_COMMANDS_PER_TICK {
+            let Some((mut claim, vouched)) = self.inbox.take_command(tick) else { break };
             let Self { player, acknowledged, .. } = *self;
             let sender = Sender {
                 player,

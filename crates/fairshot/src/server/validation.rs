@@ -156,12 +156,13 @@ fn eye_instead_of(
     // A loose prop may have come between the two eyes by an honest error of prediction.
     let is_wall = |prop: Entity<'_>| !prop.is_loose();
     let is_near = |eye: Position| {
-        (origin - eye).length() <= facts.settings.muzzle_tolerance
-            && facts.level.cast_ray(eye, origin - eye, Layers::SHOTS).is_none()
-            && !facts
-                .state
-                .colliders_across(facts.level, eye, origin - eye, Layers::SHOTS)
-                .any(is_wall)
+        origin == eye
+            || (origin - eye).length() <= facts.settings.muzzle_tolerance
+                && facts.level.cast_ray(eye, origin - eye, Layers::SHOTS).is_none()
+                && !facts
+                    .state
+                    .colliders_across(facts.level, eye, origin - eye, Layers::SHOTS)
+                    .any(is_wall)
     };
     // The click's frame was drawn between these two ticks, and there may be a teleport between.
     let drawn =

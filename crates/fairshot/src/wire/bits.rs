@@ -29,37 +29,46 @@ impl Clip {
     }
 }
 
-/// The memory of [`Clip`]s. Each starts on a multiple of four bytes.
+/// The most bits that are written or read in one go: a word, less the part of a byte before them.
+const MOST_BITS: u32 = 56;
+
+/// The memory of [`Clip`]s. Each starts on a byte.
 #[derive(Default)]
-pub(crate) struct Clips(Vec<u8>);
+pub(crate) struct Clips {
+    bytes: Vec<u8>,
+    used: usize,
+}
 
 impl Clips {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.used = 0;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&mut self, write: impl FnOnce(&mut Writer<'_>)) -> Clip {
-        let start = self.0.len();
-        let mut writer = Writer { bytes: &mut self.0, pending: 0, pending_bits: 0 };
+        let start = self.used;
+        let mut writer = Writer { bytes: &mut self.bytes, len: 8 * start, pending: 0 };
         write(&mut writer);
-        let bits = writer.len() - 8 * start;
-        writer.bits(0, 31);
-        Clip { start: start as u32, bits: bits as u32 }
+        self.used = writer.len.div_ceil(8);
+        Clip { start: start as u32, bits: (writer.len - 8 * start) as u32 }
     }
 }
 
 /// Writes a packet, lowest bit first.
+///
+/// Each write stores a whole word, whether or not it has filled a byte, so that none has a branch
+/// to guess. Until it is finished, the bytes therefore run on past what has been written.
 pub(super) struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
+    /// In bits.
+    len: usize,
+    /// The last byte, as far as it is filled.
     pending: u64,
-    pending_bits: u32,
 }
 
 impl<'a> Writer<'a> {
     pub fn start(bytes: &'a mut Vec<u8>) -> Self {
-        bytes.clear();
-        let mut writer = Self { bytes, pending: 0, pending_bits: 0 };
+        let mut writer = Self { bytes, len: 0, pending: 0 };
         writer.bits(SIMULATION_VERSION, 8);
         writer
     }
@@ -67,139 +76,173 @@ impl<'a> Writer<'a> {
     /// The bits written so far.
     #[inline]
     pub fn len(&self) -> usize {
-        8 * self.bytes.len() + self.pending_bits as usize
+        self.len
+    }
+
+    /// Writes through a copy that nothing else can see, which the compiler can keep in registers.
+    #[inline(always)]
+    pub fn apart(&mut self, write: impl FnOnce(&mut Writer<'_>)) {
+        let mut writer = Writer { bytes: self.bytes, len: self.len, pending: self.pending };
+        write(&mut writer);
+        (self.len, self.pending) = (writer.len, writer.pending);
     }
 
     /// Keeps what `write` writes if the whole is then at most `limit` bits, and says whether it did.
-    #[inline]
-    pub fn within(&mut self, limit: usize, write: impl FnOnce(&mut Self)) -> bool {
-        let before = (self.bytes.len(), self.pending, self.pending_bits);
-        write(self);
-        let fits = self.len() <= limit;
+    #[inline(always)]
+    pub fn within(&mut self, limit: usize, write: impl FnOnce(&mut Writer<'_>)) -> bool {
+        let before = (self.len, self.pending);
+        self.apart(write);
+        let fits = self.len <= limit;
         if !fits {
-            self.bytes.truncate(before.0);
-            (self.pending, self.pending_bits) = (before.1, before.2);
+            (self.len, self.pending) = before;
         }
         fits
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clip(&mut self, clips: &Clips, Clip { start, bits }: Clip) {
-        let words = clips.0[start as usize..].as_chunks().0;
-        for (word, done) in words.iter().zip((0..bits).step_by(32)) {
-            self.bits(u32::from_le_bytes(*word), (bits - done).min(32));
+        let (mut start, mut left) = (start as usize, bits);
+        while left > 0 {
+            self.long(word_at(&clips.bytes, start), left.min(MOST_BITS));
+            (start, left) = (start + MOST_BITS as usize / 8, left.saturating_sub(MOST_BITS));
         }
     }
 
     /// The lowest `count` bits of `value`, up to 32.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, value: u32, count: u32) {
-        self.pending |= (u64::from(value) & ((1 << count) - 1)) << self.pending_bits;
-        self.pending_bits += count;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
+        self.long(value.into(), count);
+    }
+
+    /// The same, up to [`MOST_BITS`].
+    #[inline(always)]
+    fn long(&mut self, value: u64, count: u32) {
+        let (start, filled) = (self.len / 8, self.len as u32 % 8);
+        let word = self.pending | (value & ((1 << count) - 1)) << filled;
+        if self.bytes.len() < start + 8 {
+            lengthen(self.bytes, start + 8);
         }
+        self.bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
+        (self.len, self.pending) = (self.len + count as usize, word >> ((filled + count) & !7));
     }
 
     /// Writes a flag, and hands it back for an `if`.
-    #[inline]
+    #[inline(always)]
     pub fn flag(&mut self, flag: bool) -> bool {
         self.bits(flag.into(), 1);
         flag
     }
 
     /// A number that is usually small: 1 bit for 0, 3 up to 2, 5 up to 6.
-    #[inline]
+    #[inline(always)]
     pub fn small(&mut self, value: u32) {
         let shifted = u64::from(value) + 1;
         let length = shifted.ilog2();
-        if length < 16 {
-            self.bits((shifted as u32 * 2 + 1) << length, 2 * length + 1);
+        if 2 * length < MOST_BITS {
+            self.long((shifted * 2 + 1) << length, 2 * length + 1);
         } else {
             self.bits(0, length);
-            self.bits(1, 1);
-            self.bits(shifted as u32, length);
+            self.long(shifted * 2 + 1, length + 1);
         }
     }
 
     /// A number that is usually near zero, on either side.
+    #[inline(always)]
     pub fn signed(&mut self, value: i32) {
         self.small(zigzag(value));
     }
 
     /// A difference that is not zero, as its length and then its bits.
-    #[inline]
+    #[inline(always)]
     pub fn change(&mut self, difference: i32) {
         let folded = zigzag(difference);
-        self.bits(folded.ilog2(), 5);
-        self.bits(folded, folded.ilog2());
+        self.long(u64::from(folded) << 5 | u64::from(folded.ilog2()), 5 + folded.ilog2());
     }
 
     /// The error of a guess, as 4 bits of length and then its bits. Those with no more than
     /// `coarse` bits share one length, which leaves the others for longer ones.
-    #[inline]
+    #[inline(always)]
     pub fn error(&mut self, error: i32, coarse: u32) {
         let folded = zigzag(error);
-        let length = width(folded);
-        if length <= coarse {
-            let is_wrong = u32::from(length > 0);
-            self.bits(folded << 4 | is_wrong, 4 + coarse * is_wrong);
-        } else if length - coarse + 1 < LONG_ERROR {
-            self.bits(folded << 4 | (length - coarse + 1), 3 + length);
+        let (length, is_wrong) = (width(folded), u32::from(folded > 0));
+        let code = length.saturating_sub(coarse) + is_wrong;
+        if code < LONG_ERROR {
+            self.bits(folded << 4 | code, 4 + length.saturating_sub(1).max(coarse * is_wrong));
         } else {
             self.bits(LONG_ERROR, 4);
             self.change(error);
         }
     }
 
-    pub fn finish(self) {
-        self.bytes.extend_from_slice(
-            &self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize],
-        );
+    pub fn finish(mut self) {
+        // Something that did not fit may have been left in the last byte.
+        self.bits(0, 0);
+        self.bytes.truncate(self.len.div_ceil(8));
+    }
+}
+
+#[cold]
+fn lengthen(bytes: &mut Vec<u8>, least: usize) {
+    /// Enough that this is seldom called, and little enough to cost nothing when it is.
+    const SPARE: usize = 64;
+    bytes.resize(least + SPARE, 0);
+}
+
+/// The eight bytes from `start`, with zeros for any past the end.
+#[inline(always)]
+fn word_at(bytes: &[u8], start: usize) -> u64 {
+    let rest = bytes.get(start..).unwrap_or_default();
+    match rest.first_chunk() {
+        Some(word) => u64::from_le_bytes(*word),
+        None => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 
 /// Reads what a [`Writer`] wrote.
 pub(super) struct Reader<'a> {
-    bytes: std::slice::Iter<'a, u8>,
-    pending: u64,
-    pending_bits: u32,
+    bytes: &'a [u8],
+    /// In bits.
+    read: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn start(bytes: &'a [u8]) -> Decoded<Self> {
-        let mut reader = Self { bytes: bytes.iter(), pending: 0, pending_bits: 0 };
+        let mut reader = Self { bytes, read: 0 };
         if reader.bits(8)? == SIMULATION_VERSION { Ok(reader) } else { Err(PacketError::Version) }
+    }
+
+    /// At least the next [`MOST_BITS`].
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        word_at(self.bytes, self.read / 8) >> (self.read % 8)
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, count: u32) -> Decoded<()> {
+        self.read += count as usize;
+        ensure(self.read <= 8 * self.bytes.len())
     }
 
     #[inline]
     pub fn bits(&mut self, count: u32) -> Decoded<u32> {
-        while self.pending_bits < count {
-            let byte = self.bytes.next().ok_or(PacketError::Malformed)?;
-            self.pending |= u64::from(*byte) << self.pending_bits;
-            self.pending_bits += 8;
-        }
-        let value = self.pending & ((1 << count) - 1);
-        self.pending >>= count;
-        self.pending_bits -= count;
-        Ok(value as u32)
+        let value = self.peek() & ((1 << count) - 1);
+        self.skip(count).map(|()| value as u32)
     }
 
     #[inline]
     pub fn flag(&mut self) -> Decoded<bool> {
-        Ok(self.bits(1)? != 0)
+        let byte = self.bytes.get(self.read / 8).ok_or(PacketError::Malformed)?;
+        let flag = byte >> (self.read % 8) & 1 != 0;
+        self.read += 1;
+        Ok(flag)
     }
 
     pub fn small(&mut self) -> Decoded<u32> {
-        for length in 0..=u32::BITS {
-            if self.flag()? {
-                let shifted = 1 << length | u64::from(self.bits(length)?);
-                return u32::try_from(shifted - 1).map_err(|_| PacketError::Malformed);
-            }
-        }
-        Err(PacketError::Malformed)
+        let length = self.peek().trailing_zeros();
+        ensure(length <= u32::BITS)?;
+        self.skip(length + 1)?;
+        let shifted = 1 << length | u64::from(self.bits(length)?);
+        u32::try_from(shifted - 1).map_err(|_| PacketError::Malformed)
     }
 
     /// A small number that may not be above `limit`.
@@ -232,10 +275,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(self) -> Decoded<()> {
-        ensure(self.bytes.len() == 0 && self.pending == 0)
+        ensure(self.read.div_ceil(8) == self.bytes.len() && self.peek() == 0)
     }
 }
 
+#[inline]
 pub(super) fn ensure(condition: bool) -> Decoded<()> {
     condition.then_some(()).ok_or(PacketError::Malformed)
 }

@@ -92,7 +92,7 @@ impl<'a> Context<'a> {
         Self { rules, tick, newest_base, tag_bits, last: None, source_row: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         writer: &mut Writer<'_>,
@@ -158,11 +158,13 @@ impl<'a> Context<'a> {
         Ok(Cause { tick, commanded, cause_tick, source, owner })
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_entity(&self, writer: &mut Writer<'_>, id: EntityId, known: Option<Known>) {
-        writer.flag(known.is_some());
-        let Some(Known { tag, age }) = known else { return writer.bits(id.to_bits(), u32::BITS) };
-        writer.bits(tag, self.tag_bits);
+        let Some(Known { tag, age }) = known else {
+            writer.flag(false);
+            return writer.bits(id.to_bits(), u32::BITS);
+        };
+        writer.bits(tag << 1 | 1, self.tag_bits + 1);
         writer.small(age - self.newest_base);
     }
 

@@ -21,12 +21,19 @@ fn coarse_bits(slot: &Slot) -> u32 {
 /// A bit for each lively field and, if it changed, the difference of each word. Then a list of
 /// the steady words that changed, each with how many were passed over.
 pub(super) fn write(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i32]) {
+    writer.apart(|writer| write_apart(writer, layout, base, new));
+}
+
+#[inline(always)]
+fn write_apart(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i32]) {
     for field in &layout.lively {
         let words = || base[field.clone()].iter().zip(&new[field.clone()]);
-        if writer.flag(words().any(|(base, new)| base != new)) {
+        if writer.flag(words().fold(0, |changes, (base, new)| changes | (base ^ new)) != 0) {
             let slot = &layout.slots[field.start];
             let coarse = coarse_bits(slot);
-            words().for_each(|(&base, &new)| writer.error(slot.difference(base, new), coarse));
+            for (&base, &new) in words() {
+                writer.error(slot.difference(base, new), coarse);
+            }
         }
     }
     let mut next = 0;
@@ -59,7 +66,7 @@ pub(super) fn read(reader: &mut Reader<'_>, layout: &Layout, words: &mut [i32]) 
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn write_word(writer: &mut Writer<'_>, slot: &Slot, base: i32, new: i32) {
     match width(slot.high.abs_diff(slot.low)) {
         1 => {}

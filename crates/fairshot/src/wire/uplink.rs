@@ -71,36 +71,37 @@ impl ClientPacket {
         writer.finish();
     }
 
+    /// Reads a packet into `self`, which is too large to hand back. It holds rubbish if that fails.
     /// `now` is the server's last tick.
-    pub fn decode(rules: &Rules, now: Tick, bytes: &[u8]) -> Decoded<Self> {
+    pub fn decode(&mut self, rules: &Rules, now: Tick, bytes: &[u8]) -> Decoded<()> {
         let mut reader = Reader::start(bytes)?;
         ensure(bytes.len() <= MAX_PAYLOAD)?;
-        let mut packet = Self {
-            sent: Stamp(reader.bits(u16::BITS)? as u16),
-            interpolation_delay: reader.bits(u8::BITS)? as u8,
-            newest_tick: nearest(reader.bits(TICK_BITS)?, now),
-            ..Self::default()
-        };
+        self.sent = Stamp(reader.bits(u16::BITS)? as u16);
+        self.interpolation_delay = reader.bits(u8::BITS)? as u8;
+        self.newest_tick = nearest(reader.bits(TICK_BITS)?, now);
+        (self.acks, self.first_command, self.has_more) = (None, 0, false);
+        self.inputs.clear();
+        self.commands.clear();
         if reader.flag()? {
-            let newest = packet.newest_tick + reader.signed()?;
-            packet.acks = Some(Acks { newest, recent: !read_losses(&mut reader)? });
+            let newest = self.newest_tick + reader.signed()?;
+            self.acks = Some(Acks { newest, recent: !read_losses(&mut reader)? });
         }
 
         let mut input = Input::blank(&rules.input);
         for _ in 0..reader.count(Self::MAX_INPUTS)? {
             fields::read(&mut reader, &rules.input, &mut input.words)?;
-            packet.inputs.push(input);
+            self.inputs.push(input);
         }
 
         if reader.flag()? {
-            packet.first_command = reader.bits(u16::BITS)? as u16;
+            self.first_command = reader.bits(u16::BITS)? as u16;
             while reader.flag()? {
-                let command = messages::read_command(&mut reader, rules, packet.newest_tick)?;
-                packet.commands.try_push(command).map_err(|_| PacketError::Malformed)?;
+                let command = messages::read_command(&mut reader, rules, self.newest_tick)?;
+                self.commands.try_push(command).map_err(|_| PacketError::Malformed)?;
             }
-            packet.has_more = reader.flag()?;
+            self.has_more = reader.flag()?;
         }
-        reader.finish().map(|()| packet)
+        reader.finish()
     }
 }
 

@@ -10,8 +10,6 @@ pub(super) struct Dealer {
     /// For each body, a bit for each colour that one of its contacts has.
     taken: Vec<u64>,
     colours: Vec<u8>,
-    /// For each hand of the last deal, whether it shares no body with the next either.
-    pub is_twin: Vec<bool>,
 }
 
 impl Dealer {
@@ -44,11 +42,8 @@ impl Dealer {
         self.colours.iter().for_each(|&colour| places[usize::from(colour)] += 1);
         places[COLOURS] *= LANES as u32;
         let mut total = 0;
-        self.is_twin.clear();
-        for (colour, place) in places.iter_mut().enumerate().take_while(|(_, count)| **count > 0) {
-            let hands = place.div_ceil(LANES as u32);
-            self.is_twin.extend((1..=hands).map(|hand| hand < hands && colour < COLOURS));
-            (*place, total) = (total, total + hands * LANES as u32);
+        for place in places.iter_mut().take_while(|count| **count > 0) {
+            (*place, total) = (total, total + place.next_multiple_of(LANES as u32));
         }
         dealt.clear();
         dealt.resize(total as usize, none);
@@ -72,10 +67,8 @@ mod tests {
         let mut contacts: Vec<_> =
             (2..100).flat_map(|at| [[0, at], [1, at], [at / 2, at]]).collect();
         let mut dealt = Vec::new();
-        let mut dealer = Dealer::default();
-        let hands = dealer.deal(&is_movable, (&contacts, [0; 2]), |it| *it, &mut dealt);
-        for (hand, &is_twin) in dealer.is_twin.iter().enumerate() {
-            let mut bodies = hands[hand..=hand + usize::from(is_twin)].as_flattened().concat();
+        for hand in Dealer::default().deal(&is_movable, (&contacts, [0; 2]), |it| *it, &mut dealt) {
+            let mut bodies = hand.as_flattened().to_vec();
             bodies.retain(|&body| body != 0);
             bodies.sort_unstable();
             assert!(bodies.windows(2).all(|pair| pair[0] != pair[1]), "{bodies:?}");

@@ -51,8 +51,6 @@ pub(super) struct Crush {
     masses: Vec<Mass>,
     is_movable: Vec<bool>,
     hands: Scratch,
-    /// For each hand of patches, whether it may be solved together with the next.
-    is_twin: Vec<bool>,
     least_gaps: Vec<[f32; LANES]>,
 }
 
@@ -87,12 +85,8 @@ impl Job for Solving<'_> {
         crush.deal_shoves(&mut hands.shoves, solver.dt);
         for pass in &CRUSH_PASSES {
             crush.grip(solver);
-            let mut patches = hands.patches.iter_mut().zip(&crush.is_twin);
-            while let Some((one, &is_twin)) = patches.next() {
-                match is_twin.then(|| patches.next()).flatten() {
-                    Some((other, _)) => Patches::solve_both([one, other], &mut crush.masses, pass),
-                    None => one.solve(&mut crush.masses, pass),
-                }
+            for patches in &mut hands.patches {
+                patches.solve(&mut crush.masses, pass);
             }
             for footings in &mut hands.footings {
                 footings.solve(&mut crush.masses, pass);
@@ -164,7 +158,6 @@ impl Crush {
             least_gaps.push(touch.least_gap().numbers());
             patches.push(Patches::new(&touch, masses, dt));
         }
-        self.is_twin.clone_from(&dealer.is_twin);
 
         indices.clear();
         indices.extend(0..taken.len() as u32);
@@ -174,7 +167,6 @@ impl Crush {
             least_gaps.push(touch.least_gap().numbers());
             patches.push(Patches::new(&touch, masses, dt));
         }
-        self.is_twin.extend(&dealer.is_twin);
     }
 
     #[inline(always)]

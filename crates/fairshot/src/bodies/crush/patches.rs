@@ -92,14 +92,6 @@ pub(super) struct Patches<L> {
     torsion: L,
 }
 
-/// A change to the pushes at the points, what it adds up to, and the share of it to apply.
-struct Press<L> {
-    eased: [L; 4],
-    force: L,
-    moments: [Vectors<L>; 2],
-    share: L,
-}
-
 /// The sliding and the turning of the first bodies and of the second.
 struct Pairs<L> {
     linear: [Speeds<L>; 2],
@@ -113,14 +105,6 @@ impl<L: Lanes> Pairs<L> {
             linear: [Speeds::linear(masses, first), Speeds::linear(masses, second)],
             angular: [Speeds::angular(masses, first), Speeds::angular(masses, second)],
         }
-    }
-
-    #[inline(always)]
-    fn store(&self, masses: &mut [Mass], [first, second]: &[Hand; 2]) {
-        self.linear[0].store_linear(masses, first);
-        self.angular[0].store_angular(masses, first);
-        self.linear[1].store_linear(masses, second);
-        self.angular[1].store_angular(masses, second);
     }
 
     /// Gives the second bodies `share` of an impulse and their moment, and the first the opposite.
@@ -162,37 +146,22 @@ impl<L: Lanes> Patches<L> {
     pub fn solve(&mut self, masses: &mut [Mass], pass: &Pass) {
         let mut pairs = Pairs::load(masses, &self.bodies);
         if pass.rubs {
-            let rub = self.wanted_rub(&pairs);
-            self.rub(&mut pairs, rub);
+            self.rub(&mut pairs);
         }
-        let press = self.wanted_press(&pairs, pass);
-        self.press(&mut pairs, &press);
-        pairs.store(masses, &self.bodies);
-    }
-
-    /// The same for two that share no body. Each stage ends in a division, and the other hand's
-    /// stage fills the wait.
-    #[inline(always)]
-    pub fn solve_both([one, other]: [&mut Self; 2], masses: &mut [Mass], pass: &Pass) {
-        let (mut first, mut second) =
-            (Pairs::load(masses, &one.bodies), Pairs::load(masses, &other.bodies));
-        if pass.rubs {
-            let rubs = [one.wanted_rub(&first), other.wanted_rub(&second)];
-            one.rub(&mut first, rubs[0]);
-            other.rub(&mut second, rubs[1]);
-        }
-        let presses = [one.wanted_press(&first, pass), other.wanted_press(&second, pass)];
-        one.press(&mut first, &presses[0]);
-        first.store(masses, &one.bodies);
-        other.press(&mut second, &presses[1]);
-        second.store(masses, &other.bodies);
+        self.press(&mut pairs, pass);
+        let (Pairs { linear, angular }, [first, second]) = (pairs, &self.bodies);
+        linear[0].store_linear(masses, first);
+        angular[0].store_angular(masses, first);
+        linear[1].store_linear(masses, second);
+        angular[1].store_angular(masses, second);
     }
 
     /// Each point asks for a push in step with how fast it closes, and all get the share that is
     /// best together. So a square hit stays square, and no matrix is needed.
     #[inline(always)]
-    fn wanted_press(&self, Pairs { linear, angular }: &Pairs<L>, pass: &Pass) -> Press<L> {
+    fn press(&mut self, pairs: &mut Pairs<L>, pass: &Pass) {
         let eagerness = pass.eagerness;
+        let Pairs { linear, angular } = &*pairs;
         let spin = angular[1].speed - angular[0].speed;
         let opening = self.normal.dot(linear[1].speed - linear[0].speed)
             + (self.turns[1].dot(angular[1].speed) - self.turns[0].dot(angular[0].speed));
@@ -211,18 +180,16 @@ impl<L: Lanes> Patches<L> {
             + moments[0].squared() * angular[0].mobility
             + moments[1].squared() * angular[1].mobility;
         let gain = gain.max(L::zero()) * eagerness;
-        Press { eased, force, moments, share: gain / (effect.max(gain) + TINY) }
-    }
+        let share = gain / (effect.max(gain) + TINY);
 
-    #[inline(always)]
-    fn press(&mut self, pairs: &mut Pairs<L>, &Press { eased, force, moments, share }: &Press<L>) {
         self.pushes = each!(point in 4 => self.pushes[point] - eased[point] * share);
         pairs.apply(self.normal * force, moments, -share);
     }
 
-    /// Opposes sliding and twisting as far as the load allows: the new drag and torsion.
+    /// Opposes sliding and twisting as far as the load allows.
     #[inline(always)]
-    fn wanted_rub(&self, Pairs { linear, angular }: &Pairs<L>) -> (Vectors<L>, L) {
+    fn rub(&mut self, pairs: &mut Pairs<L>) {
+        let Pairs { linear, angular } = &*pairs;
         let [behind, ahead] =
             each!(side in 2 => linear[side].speed + angular[side].speed.cross(self.arms[side]));
         let relative = ahead - behind;
@@ -232,11 +199,7 @@ impl<L: Lanes> Patches<L> {
         let drag = wanted * (limit / (wanted.squared().sqrt().max(limit) + TINY));
         let twist = self.normal.dot(angular[1].speed - angular[0].speed);
         let torsion = (self.torsion - twist * self.twisting_mass).within(limit * self.radius);
-        (drag, torsion)
-    }
 
-    #[inline(always)]
-    fn rub(&mut self, pairs: &mut Pairs<L>, (drag, torsion): (Vectors<L>, L)) {
         let (impulse, moment) = (drag - self.drag, self.normal * (torsion - self.torsion));
         (self.drag, self.torsion) = (drag, torsion);
         let moments = [moment + self.arms[0].cross(impulse), moment + self.arms[1].cross(impulse)];

@@ -14,11 +14,14 @@ use super::{Job, LANES, Lanes, each, operators};
 
 #[inline]
 pub(super) fn run_or<J: Job>(job: J, otherwise: fn(J)) {
-    #[target_feature(enable = "avx2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
     fn run(job: impl Job) {
         job.run::<Avx>();
     }
-    if is_x86_feature_detected!("avx2") { unsafe { run(job) } } else { otherwise(job) }
+    let is_able = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2");
+    if is_able { unsafe { run(job) } } else { otherwise(job) }
 }
 
 #[derive(Clone, Copy)]

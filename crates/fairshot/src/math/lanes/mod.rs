@@ -20,6 +20,15 @@ use wide::f32x4;
 
 pub(crate) const LANES: usize = 8;
 
+static MASKS: [[u32; LANES]; 1 << LANES] = {
+    let (mut masks, mut bits) = ([[0; LANES]; 1 << LANES], 0);
+    while bits < masks.len() {
+        masks[bits] = each!(lane in LANES => (bits as u32 >> lane & 1) * u32::MAX);
+        bits += 1;
+    }
+    masks
+};
+
 /// A number in each lane. A comparison gives a mask, with every bit of a lane set where it holds.
 pub(crate) trait Lanes:
     Copy
@@ -58,6 +67,12 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn splat(number: f32) -> Self {
         Self::new([number; LANES])
+    }
+
+    /// Undoes [`bits`](Self::bits).
+    #[inline(always)]
+    fn mask(bits: u8) -> Self {
+        Self::new(bytemuck::cast(MASKS[usize::from(bits)]))
     }
 
     #[inline(always)]
@@ -203,6 +218,7 @@ mod tests {
             agree(is_equal.select(a, -b), |a, b| if a == b { a } else { -b });
             let equal = (0..LANES).map(|lane| u32::from(rows[0][lane] == rows[1][lane]) << lane);
             assert_eq!(is_equal.bits(), equal.sum::<u32>());
+            agree(L::mask(is_equal.bits() as u8).select(a, -b), |a, b| if a == b { a } else { -b });
 
             let by_lane = each!(lane in LANES => f32x4::from(rows.map(|row| row[lane])));
             assert_eq!(L::scatter([a, b, c, d]), by_lane);

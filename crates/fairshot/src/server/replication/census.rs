@@ -2,18 +2,27 @@
 
 use std::collections::VecDeque;
 
-use super::drift::Drifts;
+use arrayvec::ArrayVec;
+
+use super::drift::{Drifts, Sample};
+use super::tags::Tags;
 use crate::bodies::collider_radius;
 use crate::combat::Round;
 use crate::level::Level;
 use crate::math::{Position, Vec3};
 use crate::schema::{Audience, Meaning};
+use crate::weapons::Flight;
 use crate::wire::{BASE_REACH, snapshots_between, tag_limit};
-use crate::world::{Course, Entity, EntityId, Kind, PlayerId, State, Tick, Transform};
+use crate::world::{
+    Course, Entity, EntityId, Kind, MAX_PLAYERS, PlayerId, Rules, State, Table, Tick, Transform,
+};
 
 /// Snapshots for which a tag rests before it is lent again, so that its departure is sent a few
 /// times. A longer rest makes for longer tags, and more of them to go through.
 const TAG_REST: i32 = 4;
+
+/// The projectiles of one player whose courses count as lines of fire.
+pub(super) const MAX_ROUNDS_EACH: usize = 4;
 
 /// Where an entity is and goes, in the world.
 #[derive(Clone, Copy)]
@@ -30,6 +39,8 @@ pub(super) struct Place {
 pub(super) struct Member {
     pub id: EntityId,
     pub exists: bool,
+    /// How many earlier snapshots had it, up to 255.
+    pub age: u8,
     pub owner: Option<PlayerId>,
     pub place: Option<Place>,
     /// The tag of its parent.
@@ -44,9 +55,17 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// Whoever has its row from fewer snapshots ago than this has it as it is.
     #[inline]
-    pub fn unchanged_for(&self, access: Audience) -> u32 {
-        self.unchanged[access as usize].into()
+    pub fn current_for(&self, access: Audience) -> u32 {
+        let unchanged = u32::from(self.unchanged[(access as usize).min(2)]);
+        (unchanged + 1).min(BASE_REACH) * u32::from(self.is_still)
+    }
+
+    /// Whether every client has it, from any distance.
+    #[inline]
+    pub fn is_fixture(&self) -> bool {
+        matches!(self.id.kind(), Kind::MATCH | Kind::MOVER)
     }
 }
 
@@ -54,16 +73,22 @@ impl Member {
 pub(super) struct Frame {
     state: State,
     rows: Vec<u32>,
-    pub drifts: Vec<Drifts>,
+    /// By tag, up to the last that has one.
+    pub samples: Vec<Option<Sample>>,
 }
 
 #[derive(Default)]
 pub(super) struct Census {
     /// By tag.
     pub members: Vec<Member>,
-    /// The tags of those that have a parent, and of projectiles.
+    pub existing: Tags,
+    pub drifts: Vec<Drifts>,
+    /// The tags of those that have a parent.
     pub riders: Vec<u32>,
-    pub rounds: Vec<u32>,
+    /// By seat, the start and direction of their newest projectiles.
+    pub courses: Vec<ArrayVec<(Position, Vec3), MAX_ROUNDS_EACH>>,
+    /// Ticks from one snapshot to the next.
+    pub interval: i32,
     /// Newest first.
     pub frames: VecDeque<Frame>,
     /// The tag of each entity in this snapshot and in the last, in order of id.
@@ -80,17 +105,18 @@ impl Census {
         let mut frame = spent.flatten().unwrap_or_else(|| Frame {
             state: state.clone(),
             rows: Vec::new(),
-            drifts: Vec::new(),
+            samples: Vec::new(),
         });
         frame.state.clone_from(state);
         self.frames.push_front(frame);
+        self.interval = state.rules().snapshot_interval();
         self.lend_tags(state);
 
         self.riders.clear();
-        self.rounds.clear();
+        self.existing.reset(self.members.len());
         self.frames[0].rows.resize(self.members.len(), 0);
-        self.frames[0].drifts.clear();
-        self.frames[0].drifts.resize(self.members.len(), Drifts::default());
+        self.frames[0].samples.clear();
+        self.drifts.resize_with(self.members.len(), || Drifts::new(false));
         let mut next = 0;
         for (kind, spec) in state.rules().kinds() {
             let has_secrets = spec.layout.has_secrets();
@@ -100,8 +126,14 @@ impl Census {
                 self.frames[0].rows[tag as usize] = row;
                 self.members[tag as usize].has_secrets = has_secrets;
                 self.examine(tag, entity, state, level);
+                self.sample(tag, entity);
             }
         }
+        self.note_courses(state);
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.frames[0].state.rules()
     }
 
     /// An entity as it was `age` snapshots ago. It must have existed since then.
@@ -114,7 +146,7 @@ impl Census {
     /// How many snapshots ago `tick` was.
     pub fn age_of(&self, tick: Tick) -> Option<u32> {
         let newest = &self.frames.front()?.state;
-        let age = snapshots_between(tick, newest.tick(), newest.rules().snapshot_interval());
+        let age = snapshots_between(tick, newest.tick(), self.interval);
         (self.frames.get(age as usize)?.state.tick() == tick).then_some(age)
     }
 
@@ -125,11 +157,6 @@ impl Census {
     #[inline]
     pub fn tag_of(&self, id: EntityId) -> Option<u32> {
         find(&self.tags, id)
-    }
-
-    #[inline]
-    pub fn is_tag_of(&self, tag: u32, id: EntityId) -> bool {
-        self.members[tag as usize].exists && self.members[tag as usize].id == id
     }
 
     /// Also finds an entity that has gone since the last snapshot.
@@ -161,16 +188,17 @@ impl Census {
     }
 
     fn lend(&mut self, id: EntityId, state: &State) -> u32 {
-        let rest = TAG_REST * state.rules().snapshot_interval();
-        let is_full = self.members.len() == tag_limit(state.rules());
+        let rest = TAG_REST * self.interval;
+        let is_full = || self.members.len() == tag_limit(state.rules());
         let rested =
-            self.resting.pop_front_if(|(_, since)| is_full || state.tick() - *since >= rest);
+            self.resting.pop_front_if(|(_, since)| state.tick() - *since >= rest || is_full());
         let (owner, place, parent, unchanged) = Default::default();
-        let (exists, is_still, has_secrets) = Default::default();
+        let (exists, age, is_still, has_secrets) = Default::default();
         let attached_for = u8::MAX;
         let member = Member {
             id,
             exists,
+            age,
             attached_for,
             owner,
             place,
@@ -196,7 +224,9 @@ impl Census {
         for (unchanged, access) in member.unchanged.iter_mut().zip(audiences) {
             *unchanged = if changed_for <= access { 0 } else { unchanged.saturating_add(1) };
         }
+        member.age = member.age.saturating_add(member.exists.into());
         (member.exists, member.owner) = (true, entity.owner());
+        self.existing.set(tag, true);
 
         if entity.kind() == Kind::PROJECTILE {
             member.is_still = true;
@@ -205,7 +235,6 @@ impl Census {
                 velocity: flight.velocity(),
                 radius: 0.0,
             });
-            self.rounds.push(tag);
         } else {
             let parent = entity.get::<Transform>().and_then(|it| it.parent);
             let was = std::mem::replace(&mut member.parent, parent.and_then(|it| self.tag_of(it)));
@@ -219,6 +248,28 @@ impl Census {
         }
         self.members[tag as usize] = member;
     }
+
+    fn sample(&mut self, tag: u32, entity: Entity<'_>) {
+        let (sample, samples) = (Sample::of(entity), &mut self.frames[0].samples);
+        self.drifts[tag as usize] = Drifts::new(sample.is_some());
+        if sample.is_some() {
+            samples.resize(samples.len().max(tag as usize + 1), None);
+            samples[tag as usize] = sample;
+        }
+    }
+
+    fn note_courses(&mut self, state: &State) {
+        self.courses.resize(MAX_PLAYERS, ArrayVec::new());
+        self.courses.iter_mut().for_each(ArrayVec::clear);
+        for row in state.tables[Kind::PROJECTILE.index()].rows().rev() {
+            let flight = Round::in_row(row).flight.0;
+            if let Some((owner, direction)) =
+                Table::owner_of(row).zip(flight.velocity().normalized())
+            {
+                _ = self.courses[owner.index()].try_push((flight.position(), direction));
+            }
+        }
+    }
 }
 
 #[inline]
@@ -229,7 +280,9 @@ fn find(tags: &[(EntityId, u32)], id: EntityId) -> Option<u32> {
 /// The widest audience for which two rows differ in a word that is sent.
 fn widest_change(before: Entity<'_>, after: Entity<'_>) -> Audience {
     let mut widest = Audience::Server;
-    if before.row != after.row {
+    // All that mostly changes in a projectile is its flight, which leads it and is never sent.
+    let skipped = if after.kind() == Kind::PROJECTILE { Round::OFFSET + Flight::WORDS } else { 0 };
+    if before.row[skipped..] != after.row[skipped..] {
         for (slot, (old, new)) in
             after.spec.layout.slots.iter().zip(before.row.iter().zip(after.row))
         {

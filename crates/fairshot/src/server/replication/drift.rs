@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::census::Census;
 use crate::bodies::Collider;
-use crate::math::{Quat, Vec3};
+use crate::math::{Aim, Position, Quat, Vec3, mix};
 use crate::motion::Character;
 use crate::skeleton::Animation;
+use crate::wire::BASE_REACH;
 use crate::world::{Controls, Course, Entity, Transform};
 
 /// The drift of an entity that has changed in a way that cannot be reckoned, in metres.
@@ -26,65 +27,135 @@ const STEERING: f32 = 0.1;
 /// The steps in a metre of a remembered drift.
 const STEPS: f32 = 10_000.0;
 
-/// One entity's drifts at one snapshot, for the gaps that are mostly asked for. 0 is not yet
-/// measured, and 1 is no drift. They are atomic only so that a server is `Sync`, as engines require.
-#[derive(Default)]
-pub(super) struct Drifts([AtomicU16; 16]);
+/// The gaps that drift is measured over, in snapshots. A longer one is only ranked, never let pass,
+/// so the next of these will do for it.
+const GAPS: [u8; 17] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 26, 34, 46, 63];
 
-impl Clone for Drifts {
-    fn clone(&self) -> Self {
-        Self(self.0.each_ref().map(|steps| steps.load(Relaxed).into()))
+/// For each gap, its index among those.
+const GAP_INDICES: [u8; BASE_REACH as usize + 1] = {
+    let (mut indices, mut gap, mut index) = ([0; _], 1, 0);
+    while gap < BASE_REACH as usize {
+        index += (GAPS[index] < gap as u8) as usize;
+        indices[gap] = index as u8;
+        gap += 1;
+    }
+    indices
+};
+
+/// One entity's drifts at the newest snapshot, for each of the [`GAPS`]. 0 is not yet measured,
+/// and 1 is no drift.
+pub(super) struct Drifts([AtomicU16; GAPS.len()]);
+
+impl Drifts {
+    pub fn new(has_transform: bool) -> Self {
+        let steps = |index| {
+            if index == 0 {
+                1
+            } else if has_transform {
+                0
+            } else {
+                in_steps(LEAP)
+            }
+        };
+        Self(std::array::from_fn(|index| AtomicU16::new(steps(index))))
+    }
+}
+
+/// All of an entity that its drift goes by. It has public fields alone, since it decides what is sent.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// A hash of what cannot be reckoned.
+    form: u64,
+    position: Position,
+    rotation: Quat,
+    course: Course,
+    aim: Aim,
+    steering: [f32; 2],
+    crouch: f32,
+    animation: Option<Animation>,
+}
+
+impl Sample {
+    #[inline]
+    pub fn of(entity: Entity<'_>) -> Option<Self> {
+        let Transform { position, rotation, parent, warps } = entity.get()?;
+        let (life, controls) = (
+            entity.life().map_or(0, |it| u64::from(it) + 1),
+            entity.get::<Controls>().unwrap_or_default(),
+        );
+        let collider = entity
+            .get::<Collider>()
+            .map_or(0, |it| u64::from(it.model.0) << 1 | u64::from(it.solid));
+        Some(Self {
+            form: mix(
+                life << 32 | collider << 8 | u64::from(warps),
+                parent.map_or(0, |it| it.to_bits().into()),
+            ),
+            position,
+            rotation,
+            course: Course::of(entity),
+            aim: controls.aim,
+            steering: [controls.forward, controls.right],
+            crouch: entity.get::<Character>().map_or(0.0, |it| it.crouch),
+            animation: entity.get(),
+        })
+    }
+
+    /// Its drift from an earlier sample that is reckoned on for some seconds.
+    #[inline]
+    fn drift_from(&self, then: &Self, seconds: f32, radius: f32) -> f32 {
+        if self.form != then.form {
+            return LEAP;
+        }
+        let mut drift = (self.position - then.position - then.course.velocity * seconds).length()
+            + (self.course.velocity - then.course.velocity).length() * FORESIGHT;
+        if self.rotation != then.rotation {
+            drift += (turn_between(then.rotation, self.rotation) - then.course.spin * seconds)
+                .length()
+                * radius;
+        }
+        let turned = (self.aim.yaw - then.aim.yaw).radians().abs()
+            + (self.aim.pitch - then.aim.pitch).radians().abs();
+        let steered = (self.steering[0] - then.steering[0]).abs()
+            + (self.steering[1] - then.steering[1]).abs();
+        drift += turned * AIM_LEVER
+            + steered * STEERING
+            + (self.crouch - then.crouch).abs() * CROUCH_DEPTH;
+        drift + self.animation.zip(then.animation).map_or(0.0, |(new, old)| new.distance_from(&old))
     }
 }
 
 impl Census {
     /// An entity's drift in metres, at the snapshot of `age` ago, for a client that was last sent
     /// it `gap` snapshots before that.
-    #[inline]
     pub fn drift(&self, tag: u32, age: u32, gap: u32) -> f32 {
-        let Some(index) = (gap as usize).checked_sub(1) else { return 0.0 };
-        let known = self.frames[age as usize].drifts[tag as usize].0.get(index);
-        let steps =
-            known.map(|it| it.load(Relaxed)).filter(|steps| *steps > 0).unwrap_or_else(|| {
-                let (then, now) = (self.entity(tag, age + gap), self.entity(tag, age));
-                let radius = self.members[tag as usize].place.map_or(0.0, |place| place.radius);
-                let drift = measure(then, now, self.tick_of(age) - self.tick_of(age + gap), radius);
-                let steps = (drift.unwrap_or(LEAP) * STEPS + 1.0) as u16;
-                known.inspect(|known| known.store(steps, Relaxed));
-                steps
-            });
-        f32::from(steps - 1) / STEPS
+        let sample = |age: u32| self.frames[age as usize].samples.get(tag as usize)?.as_ref();
+        let (Some(then), Some(now)) = (sample(age + gap), sample(age)) else { return LEAP };
+        let seconds = Course::seconds(self.tick_of(age) - self.tick_of(age + gap), self.rules());
+        now.drift_from(
+            then,
+            seconds,
+            self.members[tag as usize].place.map_or(0.0, |place| place.radius),
+        )
+    }
+
+    /// About the same at the newest snapshot, measured once for all clients. It is 0 for a gap that
+    /// is out of reach.
+    #[inline(always)]
+    pub fn rough_drift(&self, tag: u32, gap: u32) -> f32 {
+        let index = usize::from(GAP_INDICES[gap as usize]);
+        let known = &self.drifts[tag as usize].0[index];
+        if known.load(Relaxed) == 0 {
+            let gap = GAPS[index].min(self.members[tag as usize].age);
+            known.store(in_steps(self.drift(tag, 0, gap.into())), Relaxed);
+        }
+        f32::from(known.load(Relaxed) - 1) * (1.0 / STEPS)
     }
 }
 
-/// It reads public fields alone, since it decides what is sent. `None` if there was a leap.
-fn measure(then: Entity<'_>, now: Entity<'_>, ticks: i32, radius: f32) -> Option<f32> {
-    let (from, to) = (then.get::<Transform>()?, now.get::<Transform>()?);
-    let form = |it: Entity<'_>| (it.life(), it.get::<Collider>());
-    if (from.warps, from.parent, form(then)) != (to.warps, to.parent, form(now)) {
-        return None;
-    }
-    let (course, rules) = (Course::of(then), now.rules);
-    let seconds = Course::seconds(ticks, rules);
-    let mut drift = (to.position - from.position - course.velocity * seconds).length()
-        + (Course::of(now).velocity - course.velocity).length() * FORESIGHT;
-    if from.rotation != to.rotation {
-        drift +=
-            (turn_between(from.rotation, to.rotation) - course.spin * seconds).length() * radius;
-    }
-    if let Some((old, new)) = then.get::<Controls>().zip(now.get::<Controls>()) {
-        let turned = (new.aim.yaw - old.aim.yaw).radians().abs()
-            + (new.aim.pitch - old.aim.pitch).radians().abs();
-        let steered = (new.forward - old.forward).abs() + (new.right - old.right).abs();
-        drift += turned * AIM_LEVER + steered * STEERING;
-    }
-    if let Some((old, new)) = then.get::<Character>().zip(now.get::<Character>()) {
-        drift += (new.crouch - old.crouch).abs() * CROUCH_DEPTH;
-    }
-    if let Some((old, new)) = then.get::<Animation>().zip(now.get::<Animation>()) {
-        drift += new.distance_from(&old);
-    }
-    Some(drift)
+#[inline]
+fn in_steps(drift: f32) -> u16 {
+    ((drift * STEPS) as u16).saturating_add(1)
 }
 
 /// Exact for small turns, which is where it matters, and with no trigonometry.

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::relevance::{Concern, Subject};
+use super::relevance::Subject;
 use super::replica::Replica;
 use super::stock::Stock;
 use super::{Present, Recipient};
 use crate::schema::Audience;
 use crate::wire::{Acks, Known, MAX_MENTIONS, SnapshotWriter, Telling, mentions};
-use crate::world::{EntityId, Event, Tick};
+use crate::world::{Event, PlayerId, Tick};
 
 /// Events kept for a client that acknowledges nothing. Past this, the oldest are given up.
 const MAX_OWED: usize = 4096;
@@ -22,8 +22,10 @@ const MAX_LOGGED: usize = 8 * MAX_OWED;
 
 struct Logged {
     event: Event,
-    /// The entities that it mentions, and the tags that they had at the next snapshot.
-    mentions: [Option<(EntityId, u32)>; MAX_MENTIONS],
+    /// The tags of the entities that it mentions, for as long as those exist.
+    mentions: [Option<u32>; MAX_MENTIONS],
+    /// The owner of the first.
+    likely_owner: Option<PlayerId>,
 }
 
 /// The events that any client may still be owed.
@@ -39,7 +41,11 @@ pub(super) struct EventLog {
 
 impl EventLog {
     pub fn add(&mut self, events: &[Event]) {
-        self.events.extend(events.iter().map(|&event| Logged { event, mentions: [None; _] }));
+        self.events.extend(events.iter().map(|&event| Logged {
+            event,
+            mentions: [None; _],
+            likely_owner: None,
+        }));
         self.fresh += events.len();
     }
 
@@ -47,11 +53,19 @@ impl EventLog {
     pub fn prepare(&mut self, oldest_owed: Option<u64>, present: &Present<'_>) {
         let stale = self.events.len() - std::mem::take(&mut self.fresh);
         self.subjects.clear();
-        for Logged { event, mentions: tagged } in self.events.range_mut(stale..) {
+        let census = present.census;
+        // A tag rests before it is lent again, unless all are in use.
+        let is_kept =
+            |tag: &u32| census.existing.has(*tag) && census.members[*tag as usize].age > 0;
+        for Logged { mentions, .. } in self.events.range_mut(..stale) {
+            mentions.iter_mut().for_each(|tag| *tag = tag.filter(is_kept));
+        }
+        for Logged { event, mentions: tags, likely_owner } in self.events.range_mut(stale..) {
             self.subjects.push(Subject::of(event, present));
-            for (tagged, id) in tagged.iter_mut().zip(mentions(event, present.state.rules())) {
-                *tagged = present.census.tag_of(id).map(|tag| (id, tag));
+            for (tag, id) in tags.iter_mut().zip(mentions(event, present.state.rules())) {
+                *tag = census.tag_of(id);
             }
+            *likely_owner = tags[0].and_then(|tag| census.members[tag as usize].owner);
         }
         let settled =
             oldest_owed.map_or(stale, |serial| serial.saturating_sub(self.first) as usize);
@@ -78,7 +92,8 @@ struct Owed {
     serial: u64,
     number: u16,
     access: Audience,
-    concern: Concern,
+    /// Whether it comes from, or names, something of the client's.
+    is_own: bool,
     progress: Progress,
 }
 
@@ -111,16 +126,18 @@ impl EventQueue {
     ) {
         let fresh = log.first + (log.events.len() - log.subjects.len()) as u64;
         for (subject, serial) in log.subjects.iter().zip(fresh..) {
+            let is_own = subject.involves(recipient.player);
+            if !is_own & subject.is_gunfire & (self.waiting >= MAX_BACKLOG) {
+                continue;
+            }
             let access = recipient.access(subject.owner);
             // An earlier event may be a secret of whoever had the seat before.
             if subject.audience > access || subject.tick - recipient.seated <= 0 {
                 continue;
             }
-            let concern = subject.concern(replica, recipient, present);
-            let is_spared = subject.is_gunfire && self.waiting >= MAX_BACKLOG;
-            if concern == Concern::Party || concern == Concern::Witness && !is_spared {
+            if is_own || subject.is_witnessed(replica, recipient, present) {
                 let (number, progress) = (self.next_number, Progress::Waiting);
-                self.owed.push_back(Owed { serial, number, access, concern, progress });
+                self.owed.push_back(Owed { serial, number, access, is_own, progress });
                 (self.next_number, self.waiting) = (number.wrapping_add(1), self.waiting + 1);
             }
         }
@@ -156,18 +173,15 @@ impl EventQueue {
         stock: &mut Stock,
         present: &Present<'_>,
     ) {
-        let (census, tick) = (present.census, present.state.tick());
-        let known = |mention: Option<(EntityId, u32)>| {
-            let (_, tag) = mention.filter(|&(id, tag)| census.is_tag_of(tag, id))?;
-            replica.base_of(tag).map(|age| Known { tag, age })
-        };
+        let tick = present.state.tick();
+        let known = |tag: Option<u32>| Some(Known { tag: tag?, age: replica.base_of(tag?)? });
         let mut write = |owed: &mut Owed| {
-            let Logged { event, mentions } = log.get(owed.serial);
-            let known = mentions.map(known);
+            let Logged { event, mentions, likely_owner } = log.get(owed.serial);
+            let known = [known(mentions[0]), known(mentions[1]), known(mentions[2])];
             let anchor = (0..MAX_MENTIONS).rev().find_map(|index| Some((index, known[index]?)));
             let telling = Telling {
                 known,
-                likely_owner: known[0].and_then(|it| census.entity(it.tag, it.age).owner()),
+                likely_owner: known[0].and(*likely_owner),
                 message: stock.message(present, (owed.serial, event), anchor, owed.access),
             };
             let fits = writer.event(owed.number, event, &telling, &stock.clips, limit);
@@ -175,7 +189,7 @@ impl EventQueue {
             fits
         };
         let is_waiting = |owed: &&mut Owed| owed.progress == Progress::Waiting;
-        let is_own = |owed: &&mut Owed| owed.concern == Concern::Party;
+        let is_own = |owed: &&mut Owed| owed.is_own;
         let own_fit = !self.is_behind
             || self.owed.iter_mut().filter(is_waiting).filter(is_own).all(&mut write);
         self.is_behind = !(own_fit && self.owed.iter_mut().filter(is_waiting).all(write));

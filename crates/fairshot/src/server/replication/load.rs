@@ -1,8 +1,9 @@
 //! Filling one snapshot with the highest bids that fit.
 
-use super::bids::{Bid, Rank};
-use super::replica::{Replica, Standing, Told};
+use super::bids::{Bid, Bids, Rank};
+use super::replica::{Replica, Told};
 use super::stock::Stock;
+use super::tags::{Tags, tags_in};
 use super::{Present, Recipient};
 use crate::wire::{Clip, Clips, News, SnapshotWriter};
 
@@ -37,35 +38,44 @@ pub(super) struct Order<'a> {
 }
 
 impl Load {
-    /// Takes bids from the highest down, and returns the ones that are left.
-    pub fn fill<'a>(&mut self, bids: &'a [Bid], room: Room, order: &mut Order<'_>) -> &'a [Bid] {
-        let tags = order.replica.holdings.len();
+    /// Takes bids from the highest down, until it is full.
+    pub fn fill(&mut self, bids: &mut Bids, room: Room, order: &mut Order<'_>) {
+        let tags = order.present.census.members.len();
         self.news.resize(tags, None);
         self.chosen.clear();
         self.chosen.resize(tags.div_ceil(64), 0);
         (self.bits, self.newest_base) = (0, order.replica.acked.trailing_zeros());
 
-        let vital = bids.iter().take_while(|bid| bid.rank == Rank::VITAL).count();
-        let (mut misfits, mut first_left) = (0, bids.len());
-        for (index, &bid) in bids.iter().enumerate() {
-            // A row that is bigger than the whole budget goes when it has waited its way to the front.
-            let is_first = index == vital && self.bits < room.budget / 2;
-            let room = if index < vital || is_first { room.limit } else { room.budget };
-            if !self.take(bid, room, order) {
-                (misfits, first_left) = (misfits + 1, first_left.min(index));
+        let (mut misfits, mut is_first) = (0, true);
+        for are_likely in [true, false] {
+            for &bid in bids.ranked(are_likely) {
+                // A row that is bigger than the whole budget goes when it has waited its way to the front.
+                let is_let_off = bid.rank == Rank::VITAL
+                    || std::mem::take(&mut is_first) && self.bits < room.budget / 2;
+                misfits += usize::from(!self.take(
+                    bid,
+                    if is_let_off { room.limit } else { room.budget },
+                    order,
+                ));
                 if misfits == MAX_MISFITS {
-                    break;
+                    order.replica.lowest_rank = bid.rank;
+                    return;
                 }
             }
         }
-        &bids[first_left..]
+        order.replica.lowest_rank = Rank::default();
+    }
+
+    /// How many of some tags it has no news of.
+    pub fn count_left_out(&self, tags: &Tags) -> usize {
+        let left_out =
+            |(word, chosen): (usize, &u64)| (tags.word(word) & !chosen).count_ones() as usize;
+        self.chosen.iter().enumerate().map(left_out).sum()
     }
 
     pub fn write(&self, writer: &mut SnapshotWriter<'_>, clips: &Clips) {
-        for (&(mut word), first) in self.chosen.iter().zip((0..).step_by(64)) {
-            while word != 0 {
-                let tag: u32 = first + word.trailing_zeros();
-                word &= word - 1;
+        for (word, &chosen) in self.chosen.iter().enumerate() {
+            for tag in tags_in(word, chosen) {
                 self.news[tag as usize].inspect(|news| writer.news(tag, *news, clips));
             }
         }
@@ -98,9 +108,8 @@ impl Load {
         }
         (self.bits, self.news[tag as usize]) = (bits, Some(news));
         self.chosen[word] |= bit;
-        let holding = &mut order.replica.holdings[tag as usize];
-        holding.tell(told);
-        (holding.carried, holding.waited) = (holding.carried | 1, 0);
+        order.replica.tell(tag, told);
+        order.replica.carry(tag);
         true
     }
 
@@ -140,13 +149,12 @@ impl Load {
 impl Order<'_> {
     #[inline]
     fn is_wanted(&self, tag: u32) -> bool {
-        self.present.census.members[tag as usize].exists
-            && self.replica.holdings[tag as usize].standing == Standing::Relevant
+        self.present.census.existing.has(tag) && self.replica.relevant.has(tag)
     }
 
     #[inline]
     fn news_of(&mut self, tag: u32) -> (Told, News) {
-        let (census, told) = (self.present.census, self.replica.holdings[tag as usize].told);
+        let (census, told) = (self.present.census, self.replica.told(tag));
         match told {
             Told::Departure(departure) if !self.is_wanted(tag) => {
                 (told, News::Departure(departure))

@@ -15,20 +15,23 @@ mod replica;
 mod sight;
 mod stock;
 mod survey;
+mod tags;
 
 use bids::Bids;
 use census::Census;
 use event_queue::{EventLog, EventQueue};
 use load::{Load, Order, Room};
+use priority::{Bidding, Errors};
 use recipient::Recipient;
 use relevance::Relevance;
-use replica::{Replica, Standing};
+use replica::Replica;
 use stock::Stock;
 use survey::Survey;
 
 use super::ServerSettings;
 use super::seat::Seat;
 use crate::level::Level;
+use crate::math::lanes::Job;
 use crate::wire::{Acks, Clip, Heading, MAX_PAYLOAD, SnapshotWriter};
 use crate::world::{Event, Input, Kind, MAX_PLAYERS, Player, State, Tick};
 
@@ -71,6 +74,7 @@ struct Workshop {
     stock: Stock,
     relevance: Relevance,
     survey: Survey,
+    errors: Errors,
     bids: Bids,
     load: Load,
     /// In order of tag: each viewpoint whose next inputs cannot be guessed, with those inputs.
@@ -144,17 +148,16 @@ impl Workshop {
         log: &EventLog,
         present: &Present<'_>,
     ) {
-        let Self { stock, relevance, survey, bids, load, inputs } = self;
+        let Self { stock, relevance, survey, errors, bids, load, inputs } = self;
         let (rules, census) = (present.state.rules(), present.census);
         replica.advance(census);
-        survey.take(recipient);
-        relevance.judge(replica, recipient, survey, present);
+        survey.take(recipient, present.settings.relevance_radius, replica);
+        relevance.judge(replica, recipient, present);
         events.add(log, replica, recipient, present);
 
-        priority::collect_bids(&mut bids.list, replica, recipient, survey, present);
-        let is_relevant =
-            |tag: &u32| replica.holdings[*tag as usize].standing == Standing::Relevant;
-        bids.list.extend(inputs.iter().map(|(tag, _)| *tag).filter(is_relevant).filter_map(
+        Bidding { bids, errors, replica, recipient, survey, present }.run_widest();
+        let is_relevant = |tag: &u32| replica.relevant.has(*tag);
+        bids.others.extend(inputs.iter().map(|(tag, _)| *tag).filter(is_relevant).filter_map(
             |tag| priority::inputs_bid(tag, &census.members[tag as usize], recipient, survey),
         ));
 
@@ -172,15 +175,10 @@ impl Workshop {
         );
 
         let room = Room { budget: writer.room(budget), limit: writer.room(MAX_PAYLOAD) };
-        let left = load.fill(
-            bids.ranked(),
-            room,
-            &mut Order { replica, recipient, stock, present, inputs },
-        );
+        load.fill(bids, room, &mut Order { replica, recipient, stock, present, inputs });
         load.write(&mut writer, &stock.clips);
-        let unsent = || left.iter().filter(|bid| replica.holdings[bid.tag as usize].waited > 0);
-        *backlog = unsent().filter(|bid| !bid.has_inputs).count();
-        writer.finish(left.iter().any(|bid| bid.is_near));
+        *backlog = load.count_left_out(&bids.waiting);
+        writer.finish(load.count_left_out(&bids.near) > 0);
     }
 
     fn code_inputs(&mut self, seats: &[Option<Seat>], Present { state, census, .. }: &Present<'_>) {

@@ -3,16 +3,18 @@
 //! A piece's priority is how wrong the client has it, in metres, times how much that matters
 //! where it is. Waiting counts as being wrong, so everything has its turn.
 
-use super::bids::{Bid, Rank};
-use super::census::Member;
+use std::ops::{Add, Mul};
+
+use super::bids::{Bid, Bids, Rank};
+use super::census::{Census, Member};
 use super::drift::LEAP;
-use super::replica::{Holding, Replica, Standing, Told};
-use super::survey::{PLACELESS, Survey};
+use super::replica::{Replica, Told};
+use super::survey::Survey;
+use super::tags::{Tags, tags_in};
 use super::{Present, Recipient};
-use crate::math::min;
+use crate::math::lanes::{Job, LANES, Lanes};
 use crate::schema::Audience;
 use crate::wire::{BASE_REACH, Departure};
-use crate::world::Kind;
 
 /// What comes within this many metres is near: it is in every snapshot until the client has it
 /// exactly, so that one lost packet costs the prediction nothing. The default prediction radius,
@@ -32,7 +34,7 @@ const MAX_TOLERANCE: f32 = 0.1;
 const REFRESH: f32 = 0.125;
 
 /// Snapshots for which a target stays watched after leaving the line of fire.
-const WATCH: u8 = 8;
+const WATCH: f32 = 8.0;
 
 /// The drift that the square of each snapshot's wait counts as, in metres.
 const IMPATIENCE: f32 = 0.001;
@@ -46,73 +48,141 @@ const REPEAT: f32 = 0.001;
 const TOUCH: f32 = 40.0;
 const AIMED_AT: f32 = 0.2;
 
+/// The longest wait that is counted, in snapshots.
+const MAX_WAIT: f32 = 65_535.0;
+
+/// Scratch for how wrong one client has each entity.
+#[derive(Default)]
+pub(super) struct Errors {
+    /// The relevant entities that it does not have as they are, less those that cannot wait.
+    open: Tags,
+    /// Those of them that it has some row of. Of these, the ones that are on their way as they are,
+    /// and the ones that were sent so lately that a small drift can be let pass.
+    measured: Tags,
+    repeats: Tags,
+    fresh: Tags,
+    /// By tag, for those that are measured.
+    drifts: Vec<[f32; LANES]>,
+}
+
 /// Lists what is due, and notes which entities the client already has as they are.
-pub(super) fn collect_bids(
-    bids: &mut Vec<Bid>,
-    replica: &mut Replica,
-    recipient: &Recipient,
-    survey: &Survey,
-    present: &Present<'_>,
-) {
-    let (census, rules) = (present.census, present.state.rules());
-    let (acked, hoped_for) = (replica.acked, replica.hoped_for());
-    let refresh = (rules.ticks(REFRESH) / rules.snapshot_interval()) as u32;
-    bids.clear();
-    for ((holding, member), tag) in replica.holdings.iter_mut().zip(&census.members).zip(0..) {
-        if !member.exists || holding.standing != Standing::Relevant {
-            bids.extend(departure(holding, member, [acked, hoped_for]).map(|it| Bid::new(tag, it)));
-            continue;
+pub(super) struct Bidding<'a> {
+    pub bids: &'a mut Bids,
+    pub errors: &'a mut Errors,
+    pub replica: &'a mut Replica,
+    pub recipient: &'a Recipient,
+    pub survey: &'a Survey,
+    pub present: &'a Present<'a>,
+}
+
+impl Job for Bidding<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(mut self) {
+        let (tags, Errors { open, measured, repeats, fresh, drifts }) =
+            (self.present.census.members.len(), &mut *self.errors);
+        [open, measured, repeats, fresh].into_iter().for_each(|set| set.grow(tags));
+        drifts.resize(tags.div_ceil(LANES), [0.0; LANES]);
+        self.bids.reset(tags, self.replica.lowest_rank.eased());
+
+        for word in 0..self.replica.relevant.words() {
+            self.sort_out(word);
         }
-        let access = recipient.access_to(member);
-        let has_rows = holding.told == Told::Rows(access);
-        let is_current = |age: u32| {
-            has_rows && member.is_still && age < BASE_REACH && age <= member.unchanged_for(access)
-        };
-        if is_current(holding.newest_of(acked)) {
-            (holding.carried, holding.waited) = (holding.carried | 1, 0);
-            continue;
+        for block in 0..self.survey.blocks.len() {
+            self.weigh::<L>(block);
+        }
+        let is_pending = |tag: &&u32| self.replica.carried[**tag as usize] & 1 == 0;
+        let vitals = self.recipient.vitals.iter().filter(is_pending);
+        self.bids.others.extend(vitals.map(|&tag| Bid::new(tag, Rank::VITAL)));
+    }
+}
+
+impl Bidding<'_> {
+    /// Goes through those of 64 tags that the client has been told anything of.
+    #[inline(always)]
+    fn sort_out(&mut self, word: usize) {
+        let Self { bids, errors, replica, recipient, present, .. } = self;
+        let (census, rules) = (present.census, present.state.rules());
+        let (acked, hoped_for) = (replica.acked, replica.hoped_for());
+        let refresh = (rules.ticks(REFRESH) / census.interval) as u32;
+        let (has_rows, is_departing) =
+            (replica.has_rows.word(word), replica.is_departing.word(word));
+        let wanted = census.existing.word(word) & replica.relevant.word(word);
+        for tag in tags_in(word, (has_rows | is_departing) & !wanted) {
+            bids.others
+                .extend(departure(replica, tag, census, hoped_for).map(|rank| Bid::new(tag, rank)));
         }
 
-        // Its old parent may be departing, and a client must never have the one without the other.
-        let is_reattached = has_rows && holding.newest_of(acked) > member.attached_for.into();
-        // The client may still show the last entity to have had this tag.
-        let is_haunted =
-            matches!(holding.told, Told::Departure(_)) && holding.carried & hoped_for == 0;
-        if is_reattached || is_haunted {
-            bids.push(Bid::new(tag, Rank::PRESSING));
-            continue;
+        let (mut pressing, mut settled, mut measured, mut repeats, mut fresh) = (0, 0, 0, 0, 0);
+        for tag in tags_in(word, is_departing & wanted) {
+            // The client may still show the last entity to have had this tag.
+            pressing |= u64::from(replica.carried[tag as usize] & hoped_for == 0) << (tag % 64);
         }
-
-        let distance = match member.place {
-            _ if member.owner == Some(recipient.player) => 0.0,
-            Some(_) => survey.distance(tag as usize),
-            None => PLACELESS,
-        };
-        let is_watched = survey.is_in_line_of_fire(tag as usize);
-        holding.watched = if is_watched { WATCH } else { holding.watched.saturating_sub(1) };
-        let is_close = distance < NEAR || holding.watched > 0 || member.id.kind() == Kind::MOVER;
-
-        let age = if has_rows { holding.newest_of(hoped_for) } else { BASE_REACH };
-        let urgency = if is_current(age) {
-            if !is_close {
+        for tag in tags_in(word, has_rows & wanted) {
+            let (member, carried) = (&census.members[tag as usize], replica.carried[tag as usize]);
+            let (access, bit) =
+                (recipient.access_to(member), |is_so: bool| u64::from(is_so) << (tag % 64));
+            if replica.told(tag) != Told::Rows(access) {
                 continue;
             }
-            REPEAT
-        } else {
-            let drift = if age < BASE_REACH { census.drift(tag, 0, age) } else { LEAP };
-            if !is_close && age < refresh && drift < min(distance * TOLERANCE_ANGLE, MAX_TOLERANCE)
-            {
+            let (sure, age) =
+                ((carried & acked).trailing_zeros(), (carried & hoped_for).trailing_zeros());
+            let current = member.current_for(access);
+            if sure < current {
+                replica.carry(tag);
+                settled |= bit(true);
                 continue;
             }
-            holding.waited = holding.waited.saturating_add(1);
-            drift + IMPATIENCE * f32::from(holding.waited) * f32::from(holding.waited)
-        };
-        let rank = Rank::of(urgency * weight(distance, holding.watched > 0));
-        bids.push(Bid { is_near: distance < NEAR, ..Bid::new(tag, rank) });
+            // Its old parent may be departing, and a client must never have the one without the other.
+            pressing |= bit(sure > member.attached_for.into());
+            measured |= bit(age < BASE_REACH);
+            repeats |= bit(age < current);
+            fresh |= bit(age < refresh);
+            errors.drifts.as_flattened_mut()[tag as usize] = census.rough_drift(tag, age);
+        }
+        bids.others.extend(tags_in(word, pressing).map(|tag| Bid::new(tag, Rank::PRESSING)));
+        errors.open.set_word(word, wanted & !settled & !pressing);
+        errors.measured.set_word(word, measured);
+        errors.repeats.set_word(word, repeats);
+        errors.fresh.set_word(word, fresh);
     }
 
-    let is_pending = |tag: &&u32| replica.holdings[**tag as usize].carried & 1 == 0;
-    bids.extend(recipient.vitals.iter().filter(is_pending).map(|&tag| Bid::new(tag, Rank::VITAL)));
+    /// Makes the bids of eight tags.
+    #[inline(always)]
+    fn weigh<L: Lanes>(&mut self, block: usize) {
+        let Self { bids, errors, replica, survey, .. } = self;
+        let open = errors.open.blocks()[block];
+        if open == 0 {
+            return;
+        }
+        let (attention, distance) =
+            (&mut replica.attention[block], L::new(survey.distances[block]));
+        let fading = (L::new(attention.watched) - (L::splat(1.0) & L::mask(open))).max(L::zero());
+        let watched = L::mask(open & survey.in_line[block]).select(L::splat(WATCH), fading);
+        let is_watched = L::zero().is_below(watched);
+        let near = distance.is_below(L::splat(NEAR)).bits() as u8;
+        let close = near | is_watched.bits() as u8 | survey.blocks[block].movers;
+
+        let repeats = errors.repeats.blocks()[block];
+        let drift = L::mask(errors.measured.blocks()[block])
+            .select(L::new(errors.drifts[block]), L::splat(LEAP));
+        let slight =
+            drift.is_below((distance * TOLERANCE_ANGLE).min(L::splat(MAX_TOLERANCE))).bits() as u8;
+        let due = open & (close | !(repeats | slight & errors.fresh.blocks()[block]));
+        let waited = (L::new(attention.waited) + (L::splat(1.0) & L::mask(due & !repeats)))
+            .min(L::splat(MAX_WAIT));
+        (attention.waited, attention.watched) = (waited.numbers(), watched.numbers());
+
+        let urgency =
+            L::mask(repeats).select(L::splat(REPEAT), drift + waited * IMPATIENCE * waited);
+        let priority =
+            urgency * (weight((distance + 1.0).inverse()) + (is_watched & L::splat(AIMED_AT)));
+        bids.priorities[block] = priority.numbers();
+        bids.due.blocks_mut()[block] = due;
+        bids.likely.blocks_mut()[block] =
+            due & L::splat(bids.floor.priority()).is_at_most(priority).bits() as u8;
+        bids.waiting.blocks_mut()[block] = due & L::zero().is_below(waited).bits() as u8;
+        bids.near.blocks_mut()[block] = due & near;
+    }
 }
 
 /// A bid to pass on the inputs that steer an entity, if it is near enough.
@@ -128,34 +198,34 @@ pub(super) fn inputs_bid(
         recipient.place.is_some() && member.place.is_some() && range < FORWARDING_RADIUS;
     (may_touch && member.owner != Some(recipient.player)).then(|| Bid {
         has_inputs: true,
-        ..Bid::new(tag, Rank::of(UNFORWARDED * weight(range, false)))
+        ..Bid::new(tag, Rank::of(UNFORWARDED * weight(1.0 / (1.0 + range))))
     })
 }
 
 /// A departure is a few bits, so it goes in every snapshot until one of them has arrived.
 #[inline]
-fn departure(holding: &mut Holding, member: &Member, [acked, hoped_for]: [u64; 2]) -> Option<Rank> {
-    match holding.told {
-        Told::Nothing => return None,
-        Told::Rows(_) if member.exists => holding.tell(Told::Departure(Departure::OutOfRelevance)),
-        Told::Rows(_) => holding.tell(Told::Departure(Departure::Destroyed)),
-        Told::Departure(_) if holding.carried & acked != 0 => {
-            holding.tell(Told::Nothing);
+fn departure(replica: &mut Replica, tag: u32, census: &Census, hoped_for: u64) -> Option<Rank> {
+    let member = &census.members[tag as usize];
+    match replica.told(tag) {
+        Told::Rows(_) if member.exists => {
+            replica.tell(tag, Told::Departure(Departure::OutOfRelevance))
+        }
+        Told::Rows(_) => replica.tell(tag, Told::Departure(Departure::Destroyed)),
+        Told::Departure(_) if replica.carried[tag as usize] & replica.acked == 0 => {}
+        Told::Departure(_) | Told::Nothing => {
+            replica.tell(tag, Told::Nothing);
             return None;
         }
-        Told::Departure(_) => {}
     }
-    let is_pressing = holding.carried & hoped_for == 0 || member.parent.is_some();
+    let is_pressing = replica.carried[tag as usize] & hoped_for == 0 || member.parent.is_some();
     Some(if is_pressing { Rank::PRESSING } else { Rank::of(REPEAT) })
 }
 
-/// How much a metre of error matters: to the eye, which falls with distance, to the player's own
-/// movement, which falls much faster, and to their shots.
-#[inline]
-fn weight(distance: f32, is_watched: bool) -> f32 {
-    let sight = 1.0 / (1.0 + distance);
-    let touch = TOUCH * (sight * sight) * (sight * sight);
-    sight + touch + if is_watched { AIMED_AT } else { 0.0 }
+/// How much a metre of error matters: to the eye, which falls with distance, and to the player's own
+/// movement, which falls much faster. `sight` is one over a metre more than the distance.
+#[inline(always)]
+fn weight<T: Copy + Add<Output = T> + Mul<Output = T> + Mul<f32, Output = T>>(sight: T) -> T {
+    sight + (sight * sight) * TOUCH * (sight * sight)
 }
 
 impl Recipient {

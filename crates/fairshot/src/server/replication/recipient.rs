@@ -1,13 +1,13 @@
 use arrayvec::ArrayVec;
 
 use super::Present;
-use super::census::Place;
+use super::census::{MAX_ROUNDS_EACH, Place};
 use crate::math::{Position, Vec3};
 use crate::schema::Audience;
 use crate::world::{Controls, EntityId, MAX_PLAYERS, PlayerId, Tick};
 
 /// A player's aim, and the courses of their newest projectiles.
-const MAX_LINES_OF_FIRE: usize = 4;
+const MAX_LINES_OF_FIRE: usize = MAX_ROUNDS_EACH;
 
 /// The match, the player, their viewpoint, and its parents.
 const MAX_VITALS: usize = 8;
@@ -44,10 +44,7 @@ impl Recipient {
             let from = state.eye(it.id()).or(place.map(|place| place.centre))?;
             Some((from, it.get::<Controls>()?.aim.direction()))
         });
-        let rounds = census.rounds.iter().rev().map(|&tag| &census.members[tag as usize]);
-        let courses = rounds.filter(|round| round.owner == Some(player)).filter_map(|round| {
-            round.place.and_then(|place| Some((place.centre, place.velocity.normalized()?)))
-        });
+        let courses = census.courses[player.index()].iter().copied();
 
         let fixed =
             [EntityId::MATCH, player.entity()].into_iter().filter_map(|id| census.tag_of(id));

@@ -2,17 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::census::{Census, Member};
-use super::replica::{Replica, Standing};
-use super::survey::Survey;
+use super::census::Census;
+use super::replica::Replica;
+use super::tags::Tags;
 use super::{Present, Recipient};
 use crate::combat::{Fired, Impact};
 use crate::math::Position;
 use crate::schema::Audience;
-use crate::world::{EntityId, Event, Interest, Kind, MAX_MESSAGE_WORDS, PlayerId, Pose, Tick};
-
-/// What a client has, it keeps until this many times the radius away, so that nothing flickers.
-const HYSTERESIS: f32 = 1.1;
+use crate::world::{EntityId, Event, Interest, MAX_MESSAGE_WORDS, PlayerId, Pose, Tick};
 
 /// Scratch for the game's choices.
 #[derive(Default)]
@@ -22,48 +19,25 @@ pub(super) struct Relevance {
 }
 
 impl Relevance {
-    /// Sets the standing of every entity. One that has gone keeps its last, for its last events.
-    pub fn judge(
-        &mut self,
-        replica: &mut Replica,
-        recipient: &Recipient,
-        survey: &Survey,
-        present: &Present<'_>,
-    ) {
-        let (Present { census, state, level, settings }, viewer) = (*present, recipient.player);
-        let holdings = &mut replica.holdings;
-        let is_fixture = |member: &Member| {
-            member.owner == Some(viewer) || matches!(member.id.kind(), Kind::MATCH | Kind::MOVER)
-        };
-        let members = holdings.iter_mut().zip(&census.members).enumerate();
-        for (tag, (holding, member)) in members.filter(|(_, (_, it))| it.exists) {
-            let slack = if holding.standing == Standing::Relevant { HYSTERESIS } else { 1.0 };
-            let is_near =
-                survey.range(tag) <= settings.relevance_radius * slack || member.place.is_none();
-            holding.standing =
-                if is_near || is_fixture(member) { Standing::Relevant } else { Standing::TooFar };
-        }
-
+    /// Lets the game overrule distance, and adds what the rest cannot do without.
+    pub fn judge(&mut self, replica: &mut Replica, recipient: &Recipient, present: &Present<'_>) {
+        let (Present { census, state, level, .. }, viewer) = (*present, recipient.player);
         let Self { shown, hidden } = self;
         let interest = &mut Interest { state, level, viewer, shown, hidden };
         state.rules().hooks.iter().for_each(|hooks| hooks.interest(interest));
-        for (ids, standing) in [(shown, Standing::Relevant), (hidden, Standing::Hidden)] {
+        for (ids, is_shown) in [(shown, true), (hidden, false)] {
             for tag in ids.drain(..).filter_map(|id| census.tag_of(id)) {
-                if !is_fixture(&census.members[tag as usize]) {
-                    holdings[tag as usize].standing = standing;
+                let member = &census.members[tag as usize];
+                if !member.is_fixture() && member.owner != Some(viewer) {
+                    replica.show(tag, is_shown);
                 }
             }
         }
 
-        recipient
-            .vitals
-            .iter()
-            .for_each(|&tag| holdings[tag as usize].standing = Standing::Relevant);
+        recipient.vitals.iter().for_each(|&tag| replica.show(tag, true));
         for &rider in &census.riders {
-            if holdings[rider as usize].standing == Standing::Relevant {
-                census
-                    .parents_of(rider)
-                    .for_each(|tag| holdings[tag as usize].standing = Standing::Relevant);
+            if replica.relevant.has(rider) {
+                census.parents_of(rider).for_each(|tag| replica.show(tag, true));
             }
         }
     }
@@ -84,20 +58,13 @@ pub(super) struct Subject {
     pub audience: Audience,
     /// Whether it is a [`Fired`] or an [`Impact`].
     pub is_gunfire: bool,
-    /// The tag of its source. For one that no snapshot saw, that of its owner's viewpoint.
-    source: Option<u32>,
-    /// The tags of the entities that it names.
-    named: ArrayVec<u32, MAX_MESSAGE_WORDS>,
+    /// A bit for the seat of its owner, and of the owner of each entity that it names.
+    parties: u128,
+    has_source: bool,
+    /// Its source, and the entities that it names. A source that no snapshot saw counts as its
+    /// owner's viewpoint.
+    tags: ArrayVec<u32, { MAX_MESSAGE_WORDS + 1 }>,
     place: Option<Position>,
-}
-
-/// What an event is to one client.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Concern {
-    None,
-    Witness,
-    /// It comes from, or names, something of theirs.
-    Party,
 }
 
 impl Subject {
@@ -109,40 +76,44 @@ impl Subject {
             known.layout.public_entities.iter().map(|&word| words[word]).filter(|id| *id != 0);
         let viewpoint = || census.tag_of(present.state.viewpoint(event.owner?)?.id());
         let place = slots.iter().position(|slot| slot.is_public_place());
+        let source = census.recent_tag_of(event.source).or_else(viewpoint);
+        let mut tags: ArrayVec<_, _> =
+            named.filter_map(|id| census.recent_tag_of(EntityId(id as u32))).collect();
+        let owners =
+            tags.iter().map(|&tag| census.members[tag as usize].owner).chain([event.owner]);
+        let parties = owners.flatten().fold(0, |seats, owner| seats | 1 << owner.index());
+        tags.extend(source);
         Self {
             tick: event.tick,
             owner: event.owner,
             audience: known.audience,
             is_gunfire: event.get::<Fired>().is_some() || event.get::<Impact>().is_some(),
-            source: census.recent_tag_of(event.source).or_else(viewpoint),
-            named: named.filter_map(|id| census.recent_tag_of(EntityId(id as u32))).collect(),
+            parties,
+            has_source: source.is_some(),
+            tags,
             place: place.and_then(|start| words[start..].first_chunk()).copied().map(Position),
         }
     }
 
-    /// A shot from beyond the radius is of concern where it lands. One from hiding is not.
+    /// Whether it comes from, or names, something of a player's.
     #[inline]
-    pub fn concern(
+    pub fn involves(&self, player: PlayerId) -> bool {
+        self.parties >> player.index() & 1 != 0
+    }
+
+    /// A shot from beyond the radius is witnessed where it lands. One from hiding is not.
+    #[inline]
+    pub fn is_witnessed(
         &self,
         replica: &Replica,
         recipient: &Recipient,
         present: &Present<'_>,
-    ) -> Concern {
-        let is_own =
-            |tag: &u32| present.census.members[*tag as usize].owner == Some(recipient.player);
-        if self.owner == Some(recipient.player) || self.named.iter().any(is_own) {
-            return Concern::Party;
-        }
-        let any = |standing: Standing| {
-            self.source
-                .iter()
-                .chain(&self.named)
-                .any(|tag| replica.holdings[*tag as usize].standing == standing)
-        };
+    ) -> bool {
+        let any = |set: &Tags| self.tags.iter().fold(false, |any, &tag| any | set.has(tag));
         let is_near =
             |place: Position| recipient.is_within(present.settings.relevance_radius, place);
         let is_around =
-            self.source.is_none() || any(Standing::Relevant) || self.place.is_some_and(is_near);
-        if is_around && !any(Standing::Hidden) { Concern::Witness } else { Concern::None }
+            self.place.is_some_and(is_near) || !self.has_source || any(&replica.relevant);
+        is_around && !any(&replica.hidden)
     }
 }

@@ -1,6 +1,9 @@
 //! What the server knows of one client's copy of the world.
 
+use super::bids::Rank;
 use super::census::Census;
+use super::tags::Tags;
+use crate::math::lanes::LANES;
 use crate::schema::Audience;
 use crate::wire::{Acks, BASE_REACH, Departure};
 
@@ -14,61 +17,50 @@ pub(super) enum Told {
     Departure(Departure),
 }
 
-/// Whether a client is to have an entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Standing {
-    Relevant,
-    TooFar,
-    Hidden,
+/// For eight tags, counts of snapshots.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Attention {
+    /// For which there has been news that was not sent.
+    pub waited: [f32; LANES],
+    /// For which it still counts as being in the client's line of fire.
+    pub watched: [f32; LANES],
 }
 
-/// One client's relation to one tag.
-#[derive(Clone, Copy)]
-pub(super) struct Holding {
-    /// Bit `n` is set if whoever has the snapshot of `n` ago has what was `told`, as it then was:
-    /// because that snapshot carried it, or because nothing had changed since one that did.
-    pub carried: u64,
-    pub told: Told,
-    pub standing: Standing,
-    /// Snapshots for which there has been news that was not sent.
-    pub waited: u16,
-    /// Snapshots for which it still counts as being in the client's line of fire.
-    pub watched: u8,
-}
-
-impl Holding {
-    const NONE: Self =
-        Self { carried: 0, told: Told::Nothing, standing: Standing::TooFar, waited: 0, watched: 0 };
-
-    /// The age of the newest of these snapshots to have it, or [`BASE_REACH`].
-    #[inline]
-    pub fn newest_of(&self, snapshots: u64) -> u32 {
-        (self.carried & snapshots).trailing_zeros()
-    }
-
-    /// Starts afresh, unless that is what the client is being told already.
-    #[inline]
-    pub fn tell(&mut self, told: Told) {
-        if self.told != told {
-            (self.told, self.carried) = (told, 0);
-        }
-    }
-}
-
+/// Its lists are by tag.
 #[derive(Default)]
 pub(super) struct Replica {
-    /// By tag.
-    pub holdings: Vec<Holding>,
     /// Bit `n` is set if the snapshot of `n` ago has been acknowledged.
     pub acked: u64,
+    /// Bit `n` is set if whoever has the snapshot of `n` ago has what was told, as it then was:
+    /// because that snapshot carried it, or because nothing had changed since one that did.
+    pub carried: Vec<u64>,
+    told: Vec<Told>,
+    /// The same as sets.
+    pub has_rows: Tags,
+    pub is_departing: Tags,
+    /// What the client is to have, and what a hook keeps from it. The rest is too far away.
+    pub relevant: Tags,
+    pub hidden: Tags,
+    pub attention: Vec<Attention>,
+    /// The lowest bid that the last snapshot had room to consider.
+    pub lowest_rank: Rank,
 }
 
 impl Replica {
     /// Makes room for the snapshot that the census has just taken.
     pub fn advance(&mut self, census: &Census) {
+        let tags = census.members.len();
         self.acked <<= 1;
-        self.holdings.iter_mut().for_each(|holding| holding.carried <<= 1);
-        self.holdings.resize(census.members.len(), Holding::NONE);
+        self.carried.iter_mut().for_each(|carried| *carried <<= 1);
+        self.carried.resize(tags, 0);
+        self.told.resize(tags, Told::Nothing);
+        self.attention.resize(tags.div_ceil(LANES), Attention::default());
+        for set in
+            [&mut self.has_rows, &mut self.is_departing, &mut self.relevant, &mut self.hidden]
+        {
+            set.grow(tags);
+        }
     }
 
     /// False if the newest of them is not a recent snapshot.
@@ -84,11 +76,38 @@ impl Replica {
         self.acked | !u64::MAX.unbounded_shl(self.acked.trailing_zeros() + 2)
     }
 
+    #[inline]
+    pub fn told(&self, tag: u32) -> Told {
+        self.told.get(tag as usize).copied().unwrap_or(Told::Nothing)
+    }
+
+    /// Starts afresh, unless that is what the client is being told already.
+    #[inline]
+    pub fn tell(&mut self, tag: u32, told: Told) {
+        if std::mem::replace(&mut self.told[tag as usize], told) != told {
+            self.carried[tag as usize] = 0;
+            self.has_rows.set(tag, matches!(told, Told::Rows(_)));
+            self.is_departing.set(tag, matches!(told, Told::Departure(_)));
+        }
+    }
+
+    /// Notes that whoever has this snapshot has what was told, as it now is.
+    #[inline]
+    pub fn carry(&mut self, tag: u32) {
+        self.carried[tag as usize] |= 1;
+        self.attention[tag as usize / LANES].waited[tag as usize % LANES] = 0.0;
+    }
+
+    /// Makes a tag relevant, or else hidden.
+    pub fn show(&mut self, tag: u32, is_shown: bool) {
+        self.relevant.set(tag, is_shown);
+        self.hidden.set(tag, !is_shown);
+    }
+
     /// The age of the newest row of an entity that the client is sure to have.
     #[inline]
     pub fn base_of(&self, tag: u32) -> Option<u32> {
-        let holding = self.holdings.get(tag as usize)?;
-        let age = holding.newest_of(self.acked);
-        (matches!(holding.told, Told::Rows(_)) && age < BASE_REACH).then_some(age)
+        let age = (self.carried.get(tag as usize)? & self.acked).trailing_zeros();
+        (self.has_rows.has(tag) & (age < BASE_REACH)).then_some(age)
     }
 }

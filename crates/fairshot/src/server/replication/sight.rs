@@ -1,6 +1,5 @@
 //! Which entities of a shooter's picture were reckoned, and from what.
 
-use super::replica::Told;
 use super::{Feed, Replication};
 use crate::world::{Kind, Picture, Reckoned, Record, State};
 
@@ -19,14 +18,14 @@ impl Replication {
         };
         let first = record.reckoned.len() as u32;
         for &(id, tag) in &census.tags {
-            let Some(holding) = replica.holdings.get(tag as usize) else { continue };
-            let held = holding.carried & replica.acked;
+            let Some(carried) = replica.carried.get(tag as usize) else { continue };
+            let held = carried & replica.acked;
             let gaps = [from, to].map(|snapshot| (held >> snapshot).trailing_zeros());
             let is_in_history =
                 || id.kind() != Kind::PROJECTILE && census.members[tag as usize].place.is_some();
             if gaps == [0; 2]
                 || gaps[0] == u64::BITS
-                || !matches!(holding.told, Told::Rows(_))
+                || !replica.has_rows.has(tag)
                 || !is_in_history()
             {
                 continue;
@@ -36,9 +35,10 @@ impl Replication {
             if ages[0].max(ages[1]) <= rules.picture_span()
                 && state.tick() - sent[0] < rules.history_window()
             {
-                let strayed = [(from, gaps[0]), (to, gaps[1])]
-                    .into_iter()
-                    .any(|(snapshot, gap)| census.drift(tag, snapshot, gap) >= Reckoned::MAX_DRIFT);
+                let strayed =
+                    [(from, gaps[0]), (to, gaps[1])].into_iter().any(|(snapshot, gap)| {
+                        gap > 0 && census.drift(tag, snapshot, gap) >= Reckoned::MAX_DRIFT
+                    });
                 record.reckoned.push(Reckoned { id, ages: ages.map(|age| age as u8), strayed });
             }
         }

@@ -85,7 +85,7 @@ fn code(
     access: Audience,
 ) -> (Clip, u32) {
     let entity = census.entity(tag, 0);
-    let ticks = age.unwrap_or(0) as i32 * entity.rules.snapshot_interval();
+    let ticks = age.unwrap_or(0) as i32 * census.interval;
     let mut code = |row: &[i32], base: Option<&[i32]>| {
         let base = base.map(|row| Base { row, ticks });
         (clips.row(Entity { row, ..entity }, base), checksum(tag, row))

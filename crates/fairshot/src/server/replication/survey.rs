@@ -2,13 +2,12 @@
 //!
 //! These only rank entities, so `f32` from the world's origin is precise enough.
 
-use wide::f32x8;
-
 use super::Recipient;
 use super::census::{Member, Place};
+use super::replica::Replica;
+use crate::math::lanes::{Job, LANES, Lanes, Vectors, each};
 use crate::math::{Position, Vec3};
-
-const LANES: usize = 8;
+use crate::world::{Kind, PlayerId};
 
 /// Seconds ahead for which an entity's course counts towards its being near.
 const LOOK_AHEAD: f32 = 0.5;
@@ -19,25 +18,35 @@ const LINE_WIDTH: f32 = 0.5;
 const LINE_SPREAD: f32 = 0.025;
 
 /// The distance that something counts as being at if it, or the client, has no place.
-pub(super) const PLACELESS: f32 = 10.0;
+const PLACELESS: f32 = 10.0;
 
+/// What a client has, it keeps until this many times the radius away, so that nothing flickers.
+const HYSTERESIS: f32 = 1.1;
+
+/// Eight entities.
 #[derive(Clone, Copy, Default)]
-struct Block {
+#[repr(align(32))]
+pub(super) struct Block {
     centres: [[f32; LANES]; 3],
     velocities: [[f32; LANES]; 3],
     radii: [f32; LANES],
-    /// A bit for each lane that has a place, and for each that a shot can hit.
+    owners: [f32; LANES],
+    /// A bit for each that exists, has a place, can be hit, is the match or a mover, and is a mover.
+    pub exists: u8,
     placed: u8,
     targets: u8,
+    fixtures: u8,
+    pub movers: u8,
 }
 
 #[derive(Default)]
 pub(super) struct Survey {
-    blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
     /// By tag, in metres: the gap to each entity, and the least that it will soon be.
     ranges: Vec<[f32; LANES]>,
-    distances: Vec<[f32; LANES]>,
-    in_line: Vec<u8>,
+    pub distances: Vec<[f32; LANES]>,
+    /// A bit for each that is in a line of fire.
+    pub in_line: Vec<u8>,
 }
 
 impl Survey {
@@ -46,6 +55,10 @@ impl Survey {
         self.blocks.extend(members.chunks(LANES).map(|members| {
             let mut block = Block::default();
             for (lane, member) in members.iter().enumerate().filter(|(_, it)| it.exists) {
+                block.exists |= 1 << lane;
+                block.owners[lane] = PlayerId::to_word(member.owner) as f32;
+                block.fixtures |= u8::from(member.is_fixture()) << lane;
+                block.movers |= u8::from(member.id.kind() == Kind::MOVER) << lane;
                 let Some(Place { centre, velocity, radius }) = member.place else { continue };
                 for axis in 0..3 {
                     block.centres[axis][lane] = (centre - Position::ORIGIN)[axis];
@@ -62,26 +75,10 @@ impl Survey {
         self.in_line.resize(self.blocks.len(), 0);
     }
 
-    pub fn take(&mut self, recipient: &Recipient) {
-        let Some(own) = recipient.place else {
-            self.ranges.fill([0.0; LANES]);
-            self.distances.fill([PLACELESS; LANES]);
-            return self.in_line.fill(0);
-        };
-        let (centre, velocity) = (splat(own.centre - Position::ORIGIN), splat(own.velocity));
-        for (index, block) in self.blocks.iter().enumerate().filter(|(_, it)| it.placed != 0) {
-            let (offset, radii) = (less(block.centres, centre), f32x8::from_array(block.radii));
-            let way = less(block.velocities, velocity).map(|it| it * LOOK_AHEAD);
-            let share = -dot(offset, way) / (dot(way, way) + 1e-6);
-            let share = share.fast_max(f32x8::ZERO).fast_min(f32x8::ONE);
-            let nearest = std::array::from_fn(|axis| offset[axis] + way[axis] * share);
-            let gap = |to: Lanes| (dot(to, to).sqrt() - radii).fast_max(f32x8::ZERO).to_array();
-            (self.ranges[index], self.distances[index]) = (gap(offset), gap(nearest));
-
-            let lines = recipient.lines_of_fire.iter().filter(|_| block.targets != 0);
-            let in_line = lines.fold(0, |lanes, line| lanes | block.in_line(*line));
-            self.in_line[index] = in_line & block.targets;
-        }
+    /// Also makes relevant what is within `radius`, has no place, or cannot be done without, and
+    /// nothing else. An entity that has gone keeps its last standing, for its last events.
+    pub fn take(&mut self, recipient: &Recipient, radius: f32, replica: &mut Replica) {
+        Surveying { survey: self, recipient, radius, replica }.run_widest();
     }
 
     /// The gap to an entity that has a place, in metres.
@@ -89,48 +86,77 @@ impl Survey {
     pub fn range(&self, tag: usize) -> f32 {
         self.ranges.as_flattened()[tag]
     }
+}
 
-    /// The least that this will soon be, as they both go.
-    #[inline]
-    pub fn distance(&self, tag: usize) -> f32 {
-        self.distances.as_flattened()[tag]
-    }
+struct Surveying<'a> {
+    survey: &'a mut Survey,
+    recipient: &'a Recipient,
+    radius: f32,
+    replica: &'a mut Replica,
+}
 
-    #[inline]
-    pub fn is_in_line_of_fire(&self, tag: usize) -> bool {
-        (self.in_line[tag / LANES] & self.blocks[tag / LANES].targets) >> (tag % LANES) & 1 != 0
+impl Job for Surveying<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { survey, recipient, radius, replica } = self;
+        let (centre, velocity) =
+            recipient.place.map_or_else(Default::default, |own| (own.centre, own.velocity));
+        let (centre, velocity) =
+            (Vectors::<L>::splat(centre - Position::ORIGIN), Vectors::splat(velocity));
+        let player = L::splat(PlayerId::to_word(Some(recipient.player)) as f32);
+        let has_place = if recipient.place.is_some() { u8::MAX } else { 0 };
+
+        let standings = replica.relevant.blocks_mut().iter_mut().zip(replica.hidden.blocks_mut());
+        let findings = survey.ranges.iter_mut().zip(&mut survey.distances).zip(&mut survey.in_line);
+        for ((block, (relevant, hidden)), ((ranges, distances), in_line)) in
+            survey.blocks.iter().zip(standings).zip(findings)
+        {
+            if block.exists == 0 {
+                continue;
+            }
+            let (offset, radii) = (lanes::<L>(&block.centres) - centre, L::new(block.radii));
+            let way = (lanes(&block.velocities) - velocity) * L::splat(LOOK_AHEAD);
+            let share =
+                (-offset.dot(way) / (way.squared() + 1e-6)).max(L::zero()).min(L::splat(1.0));
+            let range = (offset.squared().sqrt() - radii).max(L::zero());
+            let distance = ((offset + way * share).squared().sqrt() - radii).max(L::zero());
+
+            let (owners, placed) = (L::new(block.owners), L::mask(block.placed & has_place));
+            let is_own = owners.is_at_most(player) & player.is_at_most(owners);
+            *ranges = (range & placed).numbers();
+            *distances = placed.select(distance, L::splat(PLACELESS)).unless(is_own).numbers();
+
+            let is_near = range.is_at_most(L::splat(radius)).bits() as u8
+                | range.is_at_most(L::splat(radius * HYSTERESIS)).bits() as u8 & *relevant;
+            let is_wanted =
+                is_near | !(block.placed & has_place) | block.fixtures | is_own.bits() as u8;
+            *relevant = *relevant & !block.exists | is_wanted & block.exists;
+            *hidden &= !block.exists;
+
+            *in_line = 0;
+            if block.targets & has_place != 0 {
+                for &line in &recipient.lines_of_fire {
+                    *in_line |= block.in_line::<L>(line) & block.targets;
+                }
+            }
+        }
     }
 }
 
 impl Block {
-    #[inline]
-    fn in_line(&self, (from, direction): (Position, Vec3)) -> u8 {
-        let (offset, direction) =
-            (less(self.centres, splat(from - Position::ORIGIN)), splat(direction));
-        let (along, radii) = (dot(offset, direction), f32x8::from_array(self.radii));
-        let aside = std::array::from_fn(|axis| offset[axis] - direction[axis] * along);
+    #[inline(always)]
+    fn in_line<L: Lanes>(&self, (from, direction): (Position, Vec3)) -> u8 {
+        let offset = lanes::<L>(&self.centres) - Vectors::splat(from - Position::ORIGIN);
+        let (direction, radii) = (Vectors::splat(direction), L::new(self.radii));
+        let along = offset.dot(direction);
         let width = radii + LINE_WIDTH + along * LINE_SPREAD;
-        ((-radii).simd_le(along) & dot(aside, aside).simd_le(width * width)).to_bitmask() as u8
+        ((-radii).is_at_most(along)
+            & (offset - direction * along).squared().is_at_most(width * width))
+        .bits() as u8
     }
 }
 
-type Lanes = [f32x8; 3];
-
-#[inline]
-fn splat(vector: Vec3) -> Lanes {
-    [f32x8::splat(vector.x), f32x8::splat(vector.y), f32x8::splat(vector.z)]
-}
-
-#[inline]
-fn less([x, y, z]: [[f32; LANES]; 3], other: Lanes) -> Lanes {
-    [
-        f32x8::from_array(x) - other[0],
-        f32x8::from_array(y) - other[1],
-        f32x8::from_array(z) - other[2],
-    ]
-}
-
-#[inline]
-fn dot(one: Lanes, other: Lanes) -> f32x8 {
-    one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
+#[inline(always)]
+fn lanes<L: Lanes>(vectors: &[[f32; LANES]; 3]) -> Vectors<L> {
+    Vectors(each!(axis in 3 => L::new(vectors[axis])))
 }
