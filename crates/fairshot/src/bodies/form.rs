@@ -197,6 +197,18 @@ impl State {
         delta: Vec3,
         layers: Layers,
     ) -> impl Iterator<Item = Entity<'a>> {
+        self.with::<Collider>().filter(self.is_across(level, from, delta, layers))
+    }
+
+    /// The test that picks those.
+    #[inline]
+    pub(crate) fn is_across<'a>(
+        &'a self,
+        level: &'a Level,
+        from: Position,
+        delta: Vec3,
+        layers: Layers,
+    ) -> impl Fn(&Entity<'_>) -> bool {
         let length = delta.length();
         let touches = move |entity: Entity<'_>| {
             let (start, reach) = (
@@ -214,7 +226,7 @@ impl State {
                 layers,
             )
         };
-        self.with::<Collider>().filter(move |entity| touches(*entity).is_some())
+        move |entity| touches(*entity).is_some()
     }
 
     /// How deep `shape` is in the collider on `layers` that it overlaps most, in metres, or 0 if it

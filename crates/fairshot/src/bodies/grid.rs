@@ -2,13 +2,17 @@
 
 use wide::{f32x4, i32x4};
 
-use crate::math::lanes::packed;
+use crate::math::lanes::{each, natively, packed};
 use crate::math::{Position, Vec3};
 
 /// The strips across each axis, between the furthest boxes. There are half as many as boxes.
 const STRIPS: std::ops::RangeInclusive<usize> = 16..=512;
 
 pub(super) const WORD: usize = u64::BITS as usize;
+
+/// The boxes that are looked through at once: one wide vector of bits.
+const WORDS: usize = 4;
+pub(super) const GROUP: usize = WORDS * WORD;
 
 /// A box along the world's axes, on the position grid.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +45,15 @@ impl Bounds {
     }
 }
 
+/// For one strip, a bit for each of a group of boxes: those that have begun by it on each axis, and
+/// those that ended before it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Marks {
+    begun: [[u64; WORDS]; 3],
+    ended: [[u64; WORDS]; 3],
+}
+
 #[derive(Default)]
 pub(crate) struct Grid {
     /// The boxes, which are named by their index here.
@@ -49,13 +62,22 @@ pub(crate) struct Grid {
     corner: f32x4,
     scale: f32x4,
     last: f32x4,
-    /// For each strip and each 64 boxes: those that have begun by it on each axis, and then those
-    /// that ended before it.
-    marks: Vec<[u64; 6]>,
+    strips: usize,
+    /// For each [`GROUP`] of boxes, a row for each strip and one more.
+    marks: Vec<Marks>,
 }
 
 impl Grid {
     pub fn build(&mut self) {
+        natively(
+            #[inline(always)]
+            || self.mark(),
+        );
+    }
+
+    #[inline(always)]
+    fn mark(&mut self) {
+        self.marks.clear();
         let Some(&first) = self.boxes.first() else { return };
         let whole = self.boxes.iter().fold(first, |whole, it| Bounds {
             low: whole.low.min(it.low),
@@ -66,74 +88,75 @@ impl Grid {
         self.corner = whole.low.round_float();
         self.scale = f32x4::splat(strips as f32) / (whole.high.round_float() - self.corner + 1.0);
 
-        let words = self.boxes.len().div_ceil(WORD);
-        self.marks.clear();
-        self.marks.resize((strips + 1) * words, [0; 6]);
-        for (index, bounds) in self.boxes.iter().enumerate() {
-            let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
-            let (word, bit) = (index / WORD, 1 << (index % WORD));
-            for axis in 0..3 {
-                self.marks[low[axis] * words + word][axis] |= bit;
-                self.marks[(high[axis] + 1) * words + word][3 + axis] |= bit;
+        self.strips = strips;
+        let mut marks = std::mem::take(&mut self.marks);
+        marks.resize((strips + 1) * self.boxes.len().div_ceil(GROUP), Marks::default());
+        for (boxes, marks) in self.boxes.chunks(GROUP).zip(marks.chunks_exact_mut(strips + 1)) {
+            for (index, bounds) in boxes.iter().enumerate() {
+                let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
+                let (word, bit) = (index / WORD % WORDS, 1 << (index % WORD));
+                for axis in 0..3 {
+                    marks[low[axis]].begun[axis][word] |= bit;
+                    marks[high[axis] + 1].ended[axis][word] |= bit;
+                }
             }
-        }
-        for word in 0..words {
-            let mut so_far = [0; 6];
-            for marks in self.marks[word..].iter_mut().step_by(words) {
-                so_far = std::array::from_fn(|mark| so_far[mark] | marks[mark]);
+            let mut so_far = Marks::default();
+            for marks in marks {
+                so_far.begun = each!(axis in 3 => each!(word in 4 => so_far.begun[axis][word] | marks.begun[axis][word]));
+                so_far.ended = each!(axis in 3 => each!(word in 4 => so_far.ended[axis][word] | marks.ended[axis][word]));
                 *marks = so_far;
             }
         }
+        self.marks = marks;
     }
 
     /// Lists the boxes that meet `bounds`, in order.
     pub fn find(&self, bounds: &Bounds, found: &mut Vec<u32>) {
         found.clear();
-        self.each_meeting(bounds, &[], |index| found.push(index as u32));
+        self.each_meeting(bounds, |index| found.push(index as u32));
     }
 
-    /// Visits them, except for those whose bits are set in `skipped`.
+    /// Visits them.
     #[inline(always)]
-    pub fn each_meeting(&self, bounds: &Bounds, skipped: &[u64], mut visit: impl FnMut(usize)) {
-        self.each_word(bounds, skipped, |first, mut close| {
-            // Tested first and visited after, since the test is too even a bet to branch on.
-            let mut met = 0;
-            while close != 0 {
-                let bit = close.trailing_zeros() as usize;
-                met |= u64::from(self.boxes[first + bit].meets(bounds)) << bit;
-                close &= close - 1;
+    pub fn each_meeting(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
+        for (group, words) in self.near(bounds).enumerate() {
+            for (word, mut close) in words.into_iter().enumerate() {
+                // Tested first and visited after, since the test is too even a bet to branch on.
+                let (first, mut met) = (group * GROUP + word * WORD, 0);
+                while close != 0 {
+                    let bit = close.trailing_zeros() as usize;
+                    met |= u64::from(self.boxes[first + bit].meets(bounds)) << bit;
+                    close &= close - 1;
+                }
+                while met != 0 {
+                    visit(first + met.trailing_zeros() as usize);
+                    met &= met - 1;
+                }
             }
-            while met != 0 {
-                visit(first + met.trailing_zeros() as usize);
-                met &= met - 1;
-            }
-        });
-    }
-
-    /// Gives a bit for each box that shares strips with `bounds`, 64 at a time, with the index of
-    /// the first.
-    #[inline(always)]
-    pub(super) fn each_word(
-        &self,
-        bounds: &Bounds,
-        skipped: &[u64],
-        mut visit: impl FnMut(usize, u64),
-    ) {
-        let words = self.boxes.len().div_ceil(WORD);
-        let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
-        let row = |strip: usize| &self.marks[strip * words..][..words];
-        let (begun, ended) =
-            ([row(high[0]), row(high[1]), row(high[2])], [row(low[0]), row(low[1]), row(low[2])]);
-        for word in 0..words {
-            let close = (begun[0][word][0] & begun[1][word][1] & begun[2][word][2])
-                & !(ended[0][word][3] | ended[1][word][4] | ended[2][word][5])
-                & !skipped.get(word).unwrap_or(&0);
-            visit(word * WORD, close);
         }
     }
 
+    /// For each group, a bit for each box that shares strips with `bounds`.
+    #[inline(always)]
+    pub(super) fn near(&self, bounds: &Bounds) -> impl Iterator<Item = [u64; WORDS]> {
+        let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
+        let mut rest = &self.marks[..];
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let marks = rest.split_off(..=self.strips)?;
+                let begun = each!(axis in 3 => &marks[high[axis]].begun[axis]);
+                let ended = each!(axis in 3 => &marks[low[axis]].ended[axis]);
+                Some(each!(word in 4 => {
+                    begun[0][word] & begun[1][word] & begun[2][word]
+                        & !(ended[0][word] | ended[1][word] | ended[2][word])
+                }))
+            },
+        )
+    }
+
     /// A point further along never has an earlier strip, which is all that a query relies on.
-    #[inline]
+    #[inline(always)]
     fn strips_at(&self, point: i32x4) -> [usize; 3] {
         let strips = (point.round_float() - self.corner) * self.scale;
         let [x, y, z, _] =
@@ -172,7 +195,7 @@ mod tests {
                 grid.find(&bounds, &mut found);
                 let meets = |index: &u32| grid.boxes[*index as usize].meets(&bounds);
                 assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
-                pairing.ask(&grid, name, bounds, &[]);
+                pairing.ask(&grid, name, bounds, None);
                 all.extend(found.iter().map(|&index| [name, index]));
             }
             assert_eq!(pairing.answer(&grid), all);

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::grid::{Bounds, Grid, WORD};
+use super::grid::{Bounds, GROUP, Grid, WORD};
 
 /// Up to 64 boxes that share strips with a query.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +13,22 @@ struct Close {
     query: u32,
     first: u32,
     bits: u64,
+}
+
+/// A set of a grid's boxes.
+#[derive(Default)]
+pub(crate) struct Skipped(Vec<[u64; GROUP / WORD]>);
+
+impl Skipped {
+    pub fn reset(&mut self, grid: &Grid) {
+        self.0.clear();
+        self.0.resize(grid.boxes.len().div_ceil(GROUP), [0; _]);
+    }
+
+    #[inline]
+    pub fn add(&mut self, index: usize) {
+        self.0.as_flattened_mut()[index / WORD] |= 1 << (index % WORD);
+    }
 }
 
 #[derive(Default)]
@@ -26,25 +42,32 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    /// Asks for the boxes that meet `bounds`, except for those whose bits are set in `skipped`.
+    /// Asks for the boxes that meet `bounds`, except for any that are `skipped`.
     #[inline(always)]
-    pub fn ask(&mut self, grid: &Grid, name: u32, bounds: Bounds, skipped: &[u64]) {
+    pub fn ask(&mut self, grid: &Grid, name: u32, bounds: Bounds, skipped: Option<&Skipped>) {
         // One more is read ahead.
-        let room = self.close_count + grid.boxes.len().div_ceil(WORD) + 1;
+        let room = self.close_count + grid.boxes.len().next_multiple_of(GROUP) / WORD + 1;
         if self.close.len() < room {
             self.close.resize(2 * room, Close::default());
         }
         let (query, close, mut count) =
             (self.queries.len() as u32, &mut self.close[..], self.close_count);
-        grid.each_word(&bounds, skipped, |first, bits| {
-            close[count] = Close { query, first: first as u32, bits };
-            count += usize::from(bits != 0);
-        });
+        for (group, words) in grid.near(&bounds).enumerate() {
+            let (close, mut added) = (&mut close[count..][..words.len()], 0);
+            let skipped = skipped.map_or([0; _], |it| it.0[group]);
+            for (word, (bits, skipped)) in words.into_iter().zip(skipped).enumerate() {
+                let (first, bits) = ((group * GROUP + word * WORD) as u32, bits & !skipped);
+                close[added] = Close { query, first, bits };
+                added += usize::from(bits != 0);
+            }
+            count += added;
+        }
         self.close_count = count;
         self.queries.push((bounds, name));
     }
 
     /// Answers all that has been asked since the last time, in order: a name and a box for each meeting.
+    #[inline(always)]
     pub fn answer(&mut self, grid: &Grid) -> &[[u32; 2]] {
         let (close, end) = (&self.close[..], std::mem::take(&mut self.close_count));
         let (mut at, mut count, mut bits) = (0, 0, close.first().map_or(0, |it| it.bits));

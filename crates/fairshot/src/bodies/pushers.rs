@@ -110,6 +110,7 @@ impl Pusher {
 }
 
 impl Bodies {
+    #[inline(always)]
     pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         self.list_brushes(world, pushers);
         let (brushes, mut found) =
@@ -144,6 +145,7 @@ impl Bodies {
     }
 
     /// Lists, for one character after another, what it may meet that moves or could.
+    #[inline(always)]
     fn list_brushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         let dt = self.solver.dt;
         self.uprights.clear();
@@ -157,7 +159,7 @@ impl Bodies {
                 motion: packed(pusher.outcome.pace * dt, pusher.shape.radius),
                 half_axis: pusher.shape.half_axis.y,
             });
-            self.pairing.ask(&self.roster.grid, number, pusher.bounds(dt), &[]);
+            self.pairing.ask(&self.roster.grid, number, pusher.bounds(dt), None);
         }
         for &[pusher, index] in self.pairing.answer(&self.roster.grid) {
             let solid = &self.roster.solids[index as usize];
@@ -205,6 +207,7 @@ impl Bodies {
         })
     }
 
+    #[inline(always)]
     fn meet_character(
         &mut self,
         world: &World<'_>,
@@ -263,7 +266,7 @@ impl Bodies {
     }
 
     /// The normal is from the body toward the character.
-    #[inline]
+    #[inline(always)]
     fn press(
         &mut self,
         (pusher, solid, frame): (usize, usize, &Frame),

@@ -90,6 +90,7 @@ pub(super) struct Roster {
 }
 
 impl Roster {
+    #[inline(always)]
     pub fn survey(&mut self, world: &World<'_>, solver: &mut Solver) {
         self.solids.clear();
         self.actives.clear();
@@ -143,7 +144,7 @@ impl Roster {
     }
 
     /// Lists an entity as fixed, if it is solid. Its box is still to be worked out.
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, world: &World<'_>, entity: Entity<'_>, row: usize, transform: Transform) {
         let Some(form) = FormId::of(entity) else { return };
         let blocks = match form.form(world.rules, world.level) {
@@ -159,9 +160,14 @@ impl Roster {
     /// Wakes a body if it sleeps. Unless something moves it, it goes back to sleep unchanged.
     #[inline]
     pub fn wake(&mut self, world: &World<'_>, index: usize, solver: &mut Solver) {
-        if self.solids[index].status == Status::Asleep
-            && let Some(model) = self.model(world, index)
-        {
+        if self.solids[index].status == Status::Asleep {
+            self.rouse(world, index, solver);
+        }
+    }
+
+    #[inline(never)]
+    fn rouse(&mut self, world: &World<'_>, index: usize, solver: &mut Solver) {
+        if let Some(model) = self.model(world, index) {
             self.activate(
                 world,
                 index,
@@ -172,6 +178,7 @@ impl Roster {
         }
     }
 
+    #[inline(always)]
     fn activate(
         &mut self,
         world: &World<'_>,
@@ -252,6 +259,7 @@ impl Roster {
         });
     }
 
+    #[inline(always)]
     fn enlist(&mut self, active: Active) {
         self.solids[active.solid].status = Status::Active(self.actives.len());
         self.actives.push(active);

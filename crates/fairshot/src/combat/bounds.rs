@@ -4,6 +4,7 @@ use super::meeting::{Passage, Span};
 use crate::bodies::{Collider, Grid, GridBox, Pairing, collider_size};
 use crate::geometry::Capsule;
 use crate::level::Level;
+use crate::math::lanes::natively;
 use crate::math::{Position, Quat, Vec3, max, min};
 use crate::motion::Character;
 use crate::schema::{Fields, words_of};
@@ -57,6 +58,15 @@ impl Bounds {
 
     /// Bounds the targets of `first`, wherever they get to in the `later` states.
     pub fn enclose(&mut self, level: &Level, first: &State, later: &[&State]) {
+        natively(
+            #[inline(always)]
+            || self.list(level, first, later),
+        );
+        self.grid.build();
+    }
+
+    #[inline(always)]
+    fn list(&mut self, level: &Level, first: &State, later: &[&State]) {
         self.targets.clear();
         self.grid.boxes.clear();
         self.riders.clear();
@@ -73,7 +83,6 @@ impl Bounds {
                 }
             }
         }
-        self.grid.build();
     }
 
     pub fn riders_of(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
@@ -93,15 +102,16 @@ impl Bounds {
     /// Visits, in order of id, the targets whose boxes meet that of a passage.
     #[inline(always)]
     pub(super) fn around_passage(&self, passage: &Passage, mut visit: impl FnMut(&Target)) {
-        self.grid.each_meeting(&box_of(passage), &[], |index| visit(&self.targets[index]));
+        self.grid.each_meeting(&box_of(passage), |index| visit(&self.targets[index]));
     }
 
     /// Asks for the same, to be [answered](Self::answers) with many others.
     #[inline(always)]
     pub(super) fn ask(&mut self, name: u32, passage: &Passage) {
-        self.pairing.ask(&self.grid, name, box_of(passage), &[]);
+        self.pairing.ask(&self.grid, name, box_of(passage), None);
     }
 
+    #[inline(always)]
     pub(super) fn answers(&mut self) -> impl ExactSizeIterator<Item = (u32, &Target)> {
         self.pairing
             .answer(&self.grid)
@@ -275,7 +285,8 @@ impl BoundsCache {
                     self.bounds.push(Bounds::default());
                 }
                 let [first, middle, last] = key.map(|tick| world.history.frame_or(tick, world));
-                self.bounds[self.keys.len()].enclose(world.level, first, &[middle, last]);
+                let later: &[_] = if key[0] == key[1] { &[last] } else { &[middle, last] };
+                self.bounds[self.keys.len()].enclose(world.level, first, later);
                 self.keys.push(key);
                 self.keys.len() - 1
             },

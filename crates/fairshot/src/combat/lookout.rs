@@ -6,6 +6,9 @@
 use super::bounds::{BoundsCache, Target};
 use super::projectiles::{Targets, View};
 use super::{Leg, Lineup, Passage, Phase, Round, is_prop};
+use crate::geometry::{Layers, Volley};
+use crate::level::LevelHit;
+use crate::math::lanes::natively;
 use crate::world::{EntityId, Kind, Table, World};
 
 /// Ends a list of [`Near`].
@@ -48,19 +51,40 @@ pub(super) struct Lookout {
     /// In order of id.
     pub prospects: Vec<Prospect>,
     near: Vec<Near>,
+    volley: Volley,
 }
 
 impl Lookout {
     /// Looks ahead of every projectile in the state.
     pub fn survey(&mut self, world: &World<'_>, bounds: &mut BoundsCache) {
-        let table = &world.tables[Kind::PROJECTILE.index()];
+        natively(
+            #[inline(always)]
+            || self.fly_blind(world),
+        );
+        let moves = self
+            .prospects
+            .iter()
+            .map(|it| (it.leg.passage.from, it.leg.passage.delta, it.leg.passage.radius));
+        for (number, found) in self.volley.sweep(world.level.geometry(), moves, Layers::SHOTS) {
+            let leg = &mut self.prospects[number].leg;
+            leg.stop_at(LevelHit::new(leg.passage.from, found));
+        }
+        natively(
+            #[inline(always)]
+            || self.find_targets(world, bounds),
+        );
+    }
+
+    /// Takes each round's step as if the world were empty.
+    #[inline(always)]
+    fn fly_blind(&mut self, world: &World<'_>) {
         self.near.clear();
         self.prospects.clear();
-        self.prospects.extend(table.rows().map(|row| {
+        for row in world.tables[Kind::PROJECTILE.index()].rows() {
             let round = Round::in_row(row);
             let projectile = round.projectile(world.rules);
             let lifetime = projectile.map_or(0, |it| world.rules.ticks(it.lifetime));
-            Prospect {
+            self.prospects.push(Prospect {
                 id: Table::id_of(row),
                 leg: round.open_leg(projectile, world.rules),
                 near: NearList(NONE),
@@ -68,10 +92,13 @@ impl Lookout {
                     & (round.phase != Phase::Spent)
                     & (round.age_after(world.tick) < lifetime),
                 spared: round.shooter.filter(|_| !round.deflected),
-            }
-        }));
-        self.prospects.iter_mut().for_each(|prospect| prospect.leg.meet_level(world.level));
+            });
+        }
+    }
 
+    #[inline(always)]
+    fn find_targets(&mut self, world: &World<'_>, bounds: &mut BoundsCache) {
+        let table = &world.tables[Kind::PROJECTILE.index()];
         for ((Prospect { leg, .. }, row), number) in
             self.prospects.iter().zip(table.rows()).zip(0..)
         {
@@ -87,6 +114,7 @@ impl Lookout {
         }
     }
 
+    #[inline(always)]
     fn note_answers<'a>(
         &mut self,
         world: &World<'_>,

@@ -2,7 +2,7 @@
 
 use super::blast::Burst;
 use super::{Discharge, Impact, Passage, Pellet, Response, Struck, Verdict, is_shooters_own};
-use crate::geometry::Layers;
+use crate::geometry::{Capsule, Layers};
 use crate::level::{Level, LevelHit};
 use crate::math::{Position, Vec3};
 use crate::schema::{Field, Fields, Meaning, Value, words_of};
@@ -108,14 +108,11 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
-    /// Ends the leg at the level, if that is in its way.
+    /// Ends the leg at the level.
     #[inline]
-    pub fn meet_level(&mut self, level: &Level) {
-        let Passage { from, delta, radius, .. } = self.passage;
-        if let Some(wall) = level.sweep_briefly(radius, from, delta, Layers::SHOTS) {
-            (self.passage.limit, self.wall, self.on_level) =
-                (wall.fraction, Some(wall.normal), Some(wall));
-        }
+    pub fn stop_at(&mut self, wall: LevelHit) {
+        (self.passage.limit, self.wall, self.on_level) =
+            (wall.fraction, Some(wall.normal), Some(wall));
     }
 
     #[inline]
@@ -215,7 +212,10 @@ impl Round {
     #[inline]
     pub fn next_leg(&self, projectile: &Projectile, rules: &Rules, level: &Level) -> Leg {
         let mut leg = self.open_leg(Some(projectile), rules);
-        leg.meet_level(level);
+        let Passage { from, delta, radius, .. } = leg.passage;
+        if let Some(wall) = level.sweep(Capsule::sphere(radius), from, delta, Layers::SHOTS) {
+            leg.stop_at(wall);
+        }
         leg
     }
 

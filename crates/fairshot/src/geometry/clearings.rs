@@ -87,7 +87,7 @@ impl Clearings {
                 point,
             });
         }
-        geometry.sweep_briefly(origin, ray, Layers::MOVEMENT).map(|(contact, _)| contact)
+        geometry.sweep(origin, ray, Layers::MOVEMENT).map(|(contact, _)| contact)
     }
 }
 

@@ -40,6 +40,7 @@ mod trees;
 mod triangle;
 mod vec3d;
 mod vicinity;
+mod volley;
 
 pub(crate) use assembly::{Instance, Parts, Placement};
 pub(crate) use bytes::{Read, Sink, Source};
@@ -61,3 +62,4 @@ pub(crate) use tolerance::UNDERFOOT;
 pub(crate) use trees::Trees;
 pub(crate) use triangle::sweep_triangle;
 pub(crate) use vicinity::Vicinity;
+pub(crate) use volley::Volley;

@@ -198,42 +198,6 @@ impl StaticGeometry {
         }
     }
 
-    /// As [`sweep`](Self::sweep). For a short move, which is mostly in the open, this is a third of
-    /// the work.
-    #[inline]
-    pub(crate) fn sweep_briefly(
-        &self,
-        origin: Position,
-        sweep: &Sweep,
-        layers: Layers,
-    ) -> Option<(Contact, Surface)> {
-        /// A longer move, in metres, has a box that is seldom empty.
-        const SHORT: f32 = 2.5;
-        /// Among more primitives, it pays to take the nearest first.
-        const FEW: usize = 4;
-        let Sweep { shape, start, delta } = *sweep;
-        if !(self.assembly.is_empty() && delta.length_squared() < SHORT * SHORT) {
-            return self.sweep(origin, sweep, layers);
-        }
-        let half = delta.abs() * 0.5 + shape.half_extents();
-        let (mut near, mut count) = ([0; FEW], 0);
-        self.tree.each_in(&Region::around(origin, start + delta * 0.5, half), None, layers, |id| {
-            (near[count % FEW], count) = (id, count + 1);
-        });
-        match count {
-            0 => None,
-            1..=FEW if shape == Capsule::POINT => self.cast_among(&near[..count], origin, sweep),
-            _ => self.sweep(origin, sweep, layers),
-        }
-    }
-
-    fn cast_among(&self, ids: &[u32], origin: Position, ray: &Sweep) -> Option<(Contact, Surface)> {
-        let path = Path::new(ray)?;
-        let mut first = FirstAlongRay::new(self, origin.into(), &path);
-        ids.iter().for_each(|&id| first.visit(id, 0.0));
-        first.finish()
-    }
-
     /// Visits every primitive on `layers` that a capsule touches, and some that it does not.
     #[inline]
     pub(super) fn each_near(
@@ -276,6 +240,11 @@ impl StaticGeometry {
 
     pub(crate) fn stored_count(&self) -> u32 {
         self.surfaces.len() as u32
+    }
+
+    #[inline]
+    pub(super) fn has_parts(&self) -> bool {
+        !self.assembly.is_empty()
     }
 
     pub(crate) fn parts(&self) -> &Parts {

@@ -114,7 +114,7 @@ pub struct SourceCounts {
 
 impl LevelHit {
     #[inline]
-    fn new(origin: Position, (contact, surface): (Contact, Surface)) -> Self {
+    pub(crate) fn new(origin: Position, (contact, surface): (Contact, Surface)) -> Self {
         let Contact { fraction, normal, point } = contact;
         Self { fraction, normal, point: origin + point, surface }
     }
@@ -175,21 +175,6 @@ impl Level {
     ) -> Option<LevelHit> {
         let sweep = Sweep { shape, start: Vec3::ZERO, delta };
         self.geometry.sweep(centre, &sweep, layers).map(|found| LevelHit::new(centre, found))
-    }
-
-    /// The same for a sphere that mostly goes a short way in the open.
-    #[inline]
-    pub(crate) fn sweep_briefly(
-        &self,
-        radius: f32,
-        centre: Position,
-        delta: Vec3,
-        layers: Layers,
-    ) -> Option<LevelHit> {
-        let sweep = Sweep { shape: Capsule::sphere(radius), start: Vec3::ZERO, delta };
-        self.geometry
-            .sweep_briefly(centre, &sweep, layers)
-            .map(|found| LevelHit::new(centre, found))
     }
 
     /// How deep `shape` is in the solid that it overlaps most, in metres, or 0 if it is clear.

@@ -160,12 +160,17 @@ impl Walker {
     fn is_in_clearing(&self, world: &World<'_>, wanted: Vec3, clearings: &mut Clearings) -> bool {
         /// Keeps clear of the very edge of what counts as resting, which the survey rounds otherwise.
         const SURE: f32 = 0.99;
+        /// About half a person's height, in metres, and on the position grid.
+        const MIDDLE: f32 = 0.875;
         let (shape, centre) = self.body(world.rules.profile(&self.character), 0.0);
-        let middle = self.feet + centre;
-        let half = shape.half_extents() + wanted.abs() + Vec3::splat(4.0 * LIFT);
+        let middle = self.feet + Vec3::Y * MIDDLE;
+        let half = shape.half_extents()
+            + Vec3::Y * (centre.y - MIDDLE).abs()
+            + wanted.abs()
+            + Vec3::splat(4.0 * LIFT);
         wanted.y == 0.0
             && clearings.floor(world.level.geometry(), middle, half).is_some_and(|floor| {
-                let depth = -(floor as f32 + (middle - self.feet).y) - SKIN;
+                let depth = -(floor as f32 + MIDDLE) - SKIN;
                 (depth - LIFT).abs() < SURE * REST && SURE * depth > UNDERFOOT
             })
     }

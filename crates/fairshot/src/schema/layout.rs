@@ -23,12 +23,6 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// What the word holds before it is written, and for those who may not know it.
-    #[inline]
-    pub fn blank(&self) -> i32 {
-        0.clamp(self.low, self.high)
-    }
-
     pub fn is_public_place(&self) -> bool {
         self.meaning == Meaning::Place && self.audience == Audience::All
     }
@@ -86,7 +80,7 @@ const fn key(name: &str) -> usize {
 pub(crate) struct Layout {
     pub name: String,
     pub slots: Vec<Slot>,
-    /// What each word holds before it is written.
+    /// What each word holds before it is written, and for those who may not know it.
     blank: Vec<i32>,
     /// The words that someone may not know.
     secrets: Vec<usize>,

@@ -4,13 +4,13 @@
 
 use super::latency::Latency;
 use super::{Rewind, ServerSettings, props};
+use crate::bodies::Collider;
 use crate::combat::Reason;
 use crate::geometry::Layers;
 use crate::level::Level;
 use crate::math::Position;
 use crate::world::{
-    Action, Claims, Command, Entity, History, InputRing, Moment, Picture, PlayerId, Shot, State,
-    Tick,
+    Action, Claims, Command, History, InputRing, Moment, Picture, PlayerId, Shot, State, Tick,
 };
 
 /// Lag allowed beyond the worst round trip and two snapshot intervals, in seconds. It covers the
@@ -154,15 +154,14 @@ fn eye_instead_of(
 ) -> Option<Position> {
     let shooter = facts.state.viewpoint(player)?.id();
     // A loose prop may have come between the two eyes by an honest error of prediction.
-    let is_wall = |prop: Entity<'_>| !prop.is_loose();
+    let walls = || facts.state.with::<Collider>().filter(|prop| !prop.is_loose());
     let is_near = |eye: Position| {
         origin == eye
             || (origin - eye).length() <= facts.settings.muzzle_tolerance
                 && facts.level.cast_ray(eye, origin - eye, Layers::SHOTS).is_none()
-                && !facts
-                    .state
-                    .colliders_across(facts.level, eye, origin - eye, Layers::SHOTS)
-                    .any(is_wall)
+                && walls()
+                    .find(facts.state.is_across(facts.level, eye, origin - eye, Layers::SHOTS))
+                    .is_none()
     };
     // The click's frame was drawn between these two ticks, and there may be a teleport between.
     let drawn =

@@ -82,7 +82,7 @@ impl<'a> SnapshotWriter<'a> {
 
     /// Adds an event if the packet then has at most `limit` bits. After one that does not fit,
     /// add no more.
-    #[inline]
+    #[inline(always)]
     pub fn event(
         &mut self,
         number: u16,
@@ -93,11 +93,15 @@ impl<'a> SnapshotWriter<'a> {
     ) -> bool {
         let skipped =
             number.wrapping_sub(std::mem::replace(&mut self.next_event, number.wrapping_add(1)));
-        self.writer.within(limit, |writer| {
-            writer.flag(true);
-            writer.small(skipped.into());
-            self.events.write(writer, event, telling, clips);
-        })
+        self.writer.within(
+            limit,
+            #[inline(always)]
+            |writer| {
+                writer.flag(true);
+                writer.small(skipped.into());
+                self.events.write(writer, event, telling, clips);
+            },
+        )
     }
 
     /// `owed` is the ticks back to the oldest event that the receiver may lack after this snapshot.
@@ -118,7 +122,7 @@ impl<'a> SnapshotWriter<'a> {
     }
 
     /// What some news costs, apart from its gap.
-    #[inline]
+    #[inline(always)]
     pub fn news_bits(news: News, newest_base: u32) -> usize {
         match news {
             News::Row { age, row, inputs, .. } => {
@@ -130,7 +134,7 @@ impl<'a> SnapshotWriter<'a> {
     }
 
     /// Each starts with a prefix: 1 for a row with a base, 01 for one without, 001 for a departure.
-    #[inline]
+    #[inline(always)]
     pub fn news(&mut self, tag: u32, news: News, clips: &Clips) {
         let writer = &mut self.writer;
         match news {

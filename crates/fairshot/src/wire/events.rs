@@ -10,6 +10,10 @@ const OWNER_BITS: u32 = 8;
 /// The entities of an event that may go by their tags: its source, and the first two that it names.
 pub(crate) const MAX_MENTIONS: usize = 3;
 
+/// A row that is this many snapshots older than the receiver's newest is no anchor. It would be a poor
+/// guess at a place, and a coding of the event that few others share.
+const STALE: u32 = 7;
+
 /// A row that the receiver is known to hold, by which an event can name its entity.
 #[derive(Clone, Copy)]
 pub(crate) struct Known {
@@ -25,8 +29,19 @@ pub(crate) struct Telling {
     pub known: [Option<Known>; MAX_MENTIONS],
     /// The source's owner in its known row.
     pub likely_owner: Option<PlayerId>,
-    /// From [`Clips::message`], with the last of the known rows as its anchor.
+    /// From [`Clips::message`], with the [anchor](anchor_of) of those.
     pub message: Clip,
+}
+
+/// The last of the known rows that is not stale, and which mention it is of.
+#[inline(always)]
+pub(crate) fn anchor_of(
+    known: &[Option<Known>; MAX_MENTIONS],
+    newest_base: u32,
+) -> Option<(usize, Known)> {
+    (0..MAX_MENTIONS)
+        .rev()
+        .find_map(|index| Some((index, known[index].filter(|it| it.age - newest_base < STALE)?)))
 }
 
 /// The source, and then each entity that the event names, or else 0.
@@ -75,6 +90,19 @@ struct Cause {
     owner: Option<PlayerId>,
 }
 
+/// A [`Known`] row, as its receiver finds it.
+#[derive(Clone, Copy)]
+struct Held<'a> {
+    row: &'a [i32],
+    is_stale: bool,
+}
+
+impl<'a> Held<'a> {
+    fn anchor(self) -> Option<&'a [i32]> {
+        (!self.is_stale).then_some(self.row)
+    }
+}
+
 /// What both sides keep as they go through the events of one snapshot.
 pub(super) struct Context<'a> {
     rules: &'a Rules,
@@ -83,7 +111,7 @@ pub(super) struct Context<'a> {
     newest_base: u32,
     tag_bits: u32,
     last: Option<Cause>,
-    /// For a reader, the known row of that source.
+    /// For a reader, the row of that source, if it is an anchor.
     source_row: Option<&'a [i32]>,
 }
 
@@ -136,7 +164,8 @@ impl<'a> Context<'a> {
         let (layout, mut anchor) = (&self.rules.events[index].layout, self.source_row);
         for &word in named(layout) {
             if reader.flag()? {
-                let (id, row) = self.read_entity(reader, tracks)?;
+                let (id, known) = self.read_entity(reader, tracks)?;
+                let row = known.and_then(Held::anchor);
                 (message.words[word], anchor) = (id.to_bits() as i32, row.or(anchor));
             }
         }
@@ -149,11 +178,11 @@ impl<'a> Context<'a> {
         let tick = self.tick + (reader.small()? as i32).wrapping_neg();
         let commanded = reader.flag()?;
         let cause_tick = if commanded { tick + reader.signed()? } else { tick };
-        let (source, row) = self.read_entity(reader, tracks)?;
-        self.source_row = row;
+        let (source, held) = self.read_entity(reader, tracks)?;
+        self.source_row = held.and_then(Held::anchor);
         let owner = match reader.flag()? {
             true => PlayerId::from_word(reader.bits(OWNER_BITS)? as i32),
-            false => row.and_then(Table::owner_of),
+            false => held.and_then(|it| Table::owner_of(it.row)),
         };
         Ok(Cause { tick, commanded, cause_tick, source, owner })
     }
@@ -173,7 +202,7 @@ impl<'a> Context<'a> {
         &self,
         reader: &mut Reader<'_>,
         tracks: &'a Tracks,
-    ) -> Decoded<(EntityId, Option<&'a [i32]>)> {
+    ) -> Decoded<(EntityId, Option<Held<'a>>)> {
         if !reader.flag()? {
             return Ok((EntityId(reader.bits(u32::BITS)?), None));
         }
@@ -181,6 +210,6 @@ impl<'a> Context<'a> {
         let age = self.newest_base.saturating_add(reader.small()?);
         ensure(age < BASE_REACH)?;
         let row = tracks.base(tag, self.tick, age, self.rules)?.row;
-        Ok((Table::id_of(row), Some(row)))
+        Ok((Table::id_of(row), Some(Held { row, is_stale: age - self.newest_base >= STALE })))
     }
 }

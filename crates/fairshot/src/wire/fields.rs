@@ -2,6 +2,7 @@
 
 use super::bits::{ensure, width};
 use super::{Decoded, Reader, Writer};
+use crate::math::lanes::natively;
 use crate::schema::{Layout, Meaning, Slot};
 
 /// A word that fits in this many bits is written whole, which is shorter than a difference.
@@ -21,7 +22,15 @@ fn coarse_bits(slot: &Slot) -> u32 {
 /// A bit for each lively field and, if it changed, the difference of each word. Then a list of
 /// the steady words that changed, each with how many were passed over.
 pub(super) fn write(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i32]) {
-    writer.apart(|writer| write_apart(writer, layout, base, new));
+    natively(
+        #[inline(always)]
+        || {
+            writer.apart(
+                #[inline(always)]
+                |writer| write_apart(writer, layout, base, new),
+            )
+        },
+    );
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ mod uplink;
 pub(crate) use bits::{Clip, Clips};
 use bits::{Reader, Writer};
 pub(crate) use downlink::{Forwarded, Heading, News, Snapshot, SnapshotWriter};
-pub(crate) use events::{Known, MAX_MENTIONS, Telling, mentions};
+pub(crate) use events::{Known, MAX_MENTIONS, Telling, anchor_of, mentions};
 pub(crate) use kept::KeptStates;
 pub(crate) use rows::{Base, checksum, round_trip};
 pub(crate) use stamp::{Acks, Stamp, snapshots_between};

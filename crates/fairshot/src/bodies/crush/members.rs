@@ -1,8 +1,8 @@
 //! Who is in a crush: all that is linked, by being near, to a few characters who press on bodies.
 
-use crate::bodies::Pairing;
-use crate::bodies::grid::{Grid, WORD};
+use crate::bodies::grid::Grid;
 use crate::bodies::groups::Groups;
+use crate::bodies::pairing::{Pairing, Skipped};
 use crate::bodies::pushers::{Press, Pusher};
 use crate::bodies::roster::Roster;
 use crate::bodies::tolerance::CRUSH_PUSHERS;
@@ -18,8 +18,8 @@ pub(super) struct Members {
     is_queued: Vec<bool>,
     /// Each of those with each solid that it may meet, less the bodies before it.
     neighbours: Vec<[u32; 2]>,
-    /// A bit for each that has had its turn, so that a pair is found once.
-    done: Vec<u64>,
+    /// Those that have had their turn, so that a pair is found once.
+    done: Skipped,
     pairing: Pairing,
     crowd: Grid,
     /// Characters who may meet within the tick.
@@ -28,6 +28,7 @@ pub(super) struct Members {
 
 impl Members {
     /// False if there is no crush, and then nothing else may be asked.
+    #[inline(always)]
     pub fn find(
         &mut self,
         roster: &Roster,
@@ -73,11 +74,11 @@ impl Members {
         all.filter(|&[solid, _]| self.crush_of(solid).is_some())
     }
 
+    #[inline(always)]
     fn link_bodies(&mut self, roster: &Roster) {
         self.queue.clear();
         self.neighbours.clear();
-        self.done.clear();
-        self.done.resize(roster.solids.len().div_ceil(WORD), 0);
+        self.done.reset(&roster.grid);
         self.is_queued.clear();
         self.is_queued.resize(roster.solids.len(), false);
         for active in roster.actives.iter().filter(|active| active.body.is_some()) {
@@ -89,8 +90,8 @@ impl Members {
         while asked < self.queue.len() {
             for &solid in &self.queue[std::mem::replace(&mut asked, self.queue.len())..] {
                 let index = solid as usize;
-                self.done[index / WORD] |= 1 << (index % WORD);
-                self.pairing.ask(&roster.grid, solid, roster.grid.boxes[index], &self.done);
+                self.done.add(index);
+                self.pairing.ask(&roster.grid, solid, roster.grid.boxes[index], Some(&self.done));
             }
             for &[solid, other] in self.pairing.answer(&roster.grid) {
                 let neighbour = &roster.solids[other as usize];
@@ -108,16 +109,16 @@ impl Members {
         }
     }
 
+    #[inline(always)]
     fn link_characters(&mut self, pushers: &[Pusher], solids: usize, dt: f32) {
         self.crowd.boxes.clear();
         self.crowd.boxes.extend(pushers.iter().map(|pusher| pusher.bounds(dt)));
         self.crowd.build();
         self.pairs.clear();
-        self.done.clear();
-        self.done.resize(pushers.len().div_ceil(WORD), 0);
+        self.done.reset(&self.crowd);
         for (first, bounds) in self.crowd.boxes.iter().enumerate() {
-            self.done[first / WORD] |= 1 << (first % WORD);
-            self.pairing.ask(&self.crowd, first as u32, *bounds, &self.done);
+            self.done.add(first);
+            self.pairing.ask(&self.crowd, first as u32, *bounds, Some(&self.done));
         }
         self.pairs.extend_from_slice(self.pairing.answer(&self.crowd));
         for &[first, second] in &self.pairs {

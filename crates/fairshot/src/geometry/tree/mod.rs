@@ -2,12 +2,14 @@
 
 mod baked;
 mod build;
+mod darts;
 mod lanes;
 mod node;
 mod probe;
 mod split;
 
 use super::Layers;
+pub(super) use darts::{Dart, Darts};
 use lanes::WIDTH;
 use node::{Child, Node};
 pub(super) use probe::{Probe, Region, Rounded};

@@ -2,10 +2,12 @@
 
 use wide::{f32x4, i16x8};
 
+use super::darts::Dart;
 use super::lanes::{Lanes, WIDTH};
 use super::probe::{Probe, Region, Rounded};
 use super::split::Bounds;
 use crate::geometry::Layers;
+use crate::math::lanes::{self, each};
 use crate::math::max;
 
 /// The index of an item, or of another node.
@@ -89,6 +91,20 @@ impl Node {
             (along(0) & along(1) & along(2)).to_bitmask()
         };
         Lanes(half(0) | half(1) << 4)
+    }
+
+    /// A bit for each box that a dart meets.
+    #[inline(always)]
+    pub fn pierced_by<L: lanes::Lanes>(&self, dart: &Dart) -> u32 {
+        let spans = each!(axis in 3 => {
+            let [low, high]: [[f32; WIDTH]; 2] = bytemuck::cast(self.sides[axis]);
+            let ends = [L::new(low) - L::splat(dart.high[axis]), L::new(high) - L::splat(dart.low[axis])];
+            let [one, other] = each!(end in 2 => ends[end] * dart.inverse[axis]);
+            [one.min(other), one.max(other)]
+        });
+        let enter = spans[0][0].max(spans[1][0]).max(spans[2][0].max(L::zero()));
+        let exit = spans[0][1].min(spans[1][1]).min(spans[2][1].min(L::splat(1.0)));
+        enter.is_at_most(exit).bits()
     }
 
     /// The children on `layers` that a probe may meet by `limit`, and the earliest it can meet each.

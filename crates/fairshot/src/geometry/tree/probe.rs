@@ -8,7 +8,7 @@ use crate::geometry::vec3d::Vec3d;
 use crate::math::{Position, Vec3};
 
 /// A stand-in for the inverse of no motion. Infinity would make NaN of a distance of zero.
-const NEVER: f32 = 1e30;
+pub(super) const NEVER: f32 = 1e30;
 
 /// What to add to a box of this size at this place, so that rounding to `f32` loses none of it.
 #[inline]

@@ -1,4 +1,5 @@
-//! Lanes as one 256-bit vector, on processors that have AVX2.
+//! Lanes as one 256-bit vector, on processors that have AVX2. All of those have the quick
+//! instructions for bits as well.
 //!
 //! # Safety
 //! The instructions here touch no memory, and need only that the processor has them. [`Avx`] is
@@ -6,6 +7,7 @@
 #![expect(unsafe_code, reason = "instructions that are chosen at run time")]
 
 use std::arch::x86_64::*;
+use std::sync::LazyLock;
 
 use bytemuck::cast;
 use wide::f32x4;
@@ -14,14 +16,18 @@ use super::{Job, LANES, Lanes, each, operators};
 
 #[inline]
 pub(super) fn run_or<J: Job>(job: J, otherwise: fn(J)) {
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     fn run(job: impl Job) {
         job.run::<Avx>();
     }
-    let is_able = is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2");
-    if is_able { unsafe { run(job) } } else { otherwise(job) }
+    static IS_ABLE: LazyLock<bool> = LazyLock::new(|| {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt")
+    });
+    if *IS_ABLE { unsafe { run(job) } } else { otherwise(job) }
 }
 
 #[derive(Clone, Copy)]

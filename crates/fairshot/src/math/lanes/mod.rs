@@ -121,6 +121,21 @@ pub(crate) trait Job: Sized {
     }
 }
 
+/// Runs plain code with the processor's own instructions, as far as it is inlined. They shift and
+/// count bits several times as fast. Mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn natively(work: impl FnOnce()) {
+    struct Plain<F>(F);
+
+    impl<F: FnOnce()> Job for Plain<F> {
+        #[inline(always)]
+        fn run<L: Lanes>(self) {
+            self.0();
+        }
+    }
+    Plain(work).run_widest();
+}
+
 /// Scratch memory for a [`Job`], whose type depends on the kind of lanes.
 #[derive(Default)]
 pub(crate) struct Scratch(Option<Box<dyn Any + Send + Sync>>);

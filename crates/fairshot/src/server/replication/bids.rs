@@ -80,6 +80,7 @@ impl Bids {
     }
 
     /// Those that reach the floor, or else those that do not, highest first.
+    #[inline(always)]
     pub fn ranked(&mut self, are_likely: bool) -> &[Bid] {
         let priorities = self.priorities.as_flattened();
         self.tier.clear();

@@ -9,6 +9,7 @@ use super::tags::Tags;
 use crate::bodies::collider_radius;
 use crate::combat::Round;
 use crate::level::Level;
+use crate::math::lanes::natively;
 use crate::math::{Position, Vec3};
 use crate::schema::{Audience, Meaning};
 use crate::weapons::Flight;
@@ -62,6 +63,11 @@ impl Member {
         (unchanged + 1).min(BASE_REACH) * u32::from(self.is_still)
     }
 
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.place.map_or(0.0, |place| place.radius)
+    }
+
     /// Whether every client has it, from any distance.
     #[inline]
     pub fn is_fixture(&self) -> bool {
@@ -71,7 +77,7 @@ impl Member {
 
 /// The state at one snapshot, and the index in its table of each tag's row.
 pub(super) struct Frame {
-    state: State,
+    pub state: State,
     rows: Vec<u32>,
     /// By tag, up to the last that has one.
     pub samples: Vec<Option<Sample>>,
@@ -116,7 +122,6 @@ impl Census {
         self.existing.reset(self.members.len());
         self.frames[0].rows.resize(self.members.len(), 0);
         self.frames[0].samples.clear();
-        self.drifts.resize_with(self.members.len(), || Drifts::new(false));
         let mut next = 0;
         for (kind, spec) in state.rules().kinds() {
             let has_secrets = spec.layout.has_secrets();
@@ -130,6 +135,10 @@ impl Census {
             }
         }
         self.note_courses(state);
+        natively(
+            #[inline(always)]
+            || self.measure_drifts(),
+        );
     }
 
     pub fn rules(&self) -> &Rules {
@@ -251,7 +260,6 @@ impl Census {
 
     fn sample(&mut self, tag: u32, entity: Entity<'_>) {
         let (sample, samples) = (Sample::of(entity), &mut self.frames[0].samples);
-        self.drifts[tag as usize] = Drifts::new(sample.is_some());
         if sample.is_some() {
             samples.resize(samples.len().max(tag as usize + 1), None);
             samples[tag as usize] = sample;

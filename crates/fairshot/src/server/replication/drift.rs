@@ -1,12 +1,10 @@
 //! How wrong a client has an entity that it reckons from an earlier row.
 
-use std::sync::atomic::AtomicU16;
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::census::Census;
 use crate::bodies::Collider;
 use crate::math::{Aim, Position, Quat, Vec3, mix};
 use crate::motion::Character;
+use crate::schema::Audience;
 use crate::skeleton::Animation;
 use crate::wire::BASE_REACH;
 use crate::world::{Controls, Course, Entity, Transform};
@@ -24,9 +22,6 @@ const CROUCH_DEPTH: f32 = 0.6;
 /// The drift that a full change of steering is worth, in metres.
 const STEERING: f32 = 0.1;
 
-/// The steps in a metre of a remembered drift.
-const STEPS: f32 = 10_000.0;
-
 /// The gaps that drift is measured over, in snapshots. A longer one is only ranked, never let pass,
 /// so the next of these will do for it.
 const GAPS: [u8; 17] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 26, 34, 46, 63];
@@ -42,22 +37,23 @@ const GAP_INDICES: [u8; BASE_REACH as usize + 1] = {
     indices
 };
 
-/// One entity's drifts at the newest snapshot, for each of the [`GAPS`]. 0 is not yet measured,
-/// and 1 is no drift.
-pub(super) struct Drifts([AtomicU16; GAPS.len()]);
+/// One entity's drifts at the newest snapshot, for each of the [`GAPS`].
+#[derive(Clone, Copy)]
+pub(super) struct Drifts([f32; GAPS.len()]);
 
 impl Drifts {
-    pub fn new(has_transform: bool) -> Self {
-        let steps = |index| {
-            if index == 0 {
-                1
-            } else if has_transform {
-                0
-            } else {
-                in_steps(LEAP)
-            }
-        };
-        Self(std::array::from_fn(|index| AtomicU16::new(steps(index))))
+    /// For what has no [`Sample`], or was not there yet.
+    pub const LEAPS: Self = {
+        let mut drifts = [LEAP; _];
+        drifts[0] = 0.0;
+        Self(drifts)
+    };
+
+    /// About the drift for a client that was last sent it `gap` snapshots ago. It is 0 for a gap that
+    /// is out of reach.
+    #[inline(always)]
+    pub fn over(&self, gap: u32) -> f32 {
+        self.0[usize::from(GAP_INDICES[gap as usize])]
     }
 }
 
@@ -102,7 +98,7 @@ impl Sample {
     }
 
     /// Its drift from an earlier sample that is reckoned on for some seconds.
-    #[inline]
+    #[inline(always)]
     fn drift_from(&self, then: &Self, seconds: f32, radius: f32) -> f32 {
         if self.form != then.form {
             return LEAP;
@@ -132,30 +128,33 @@ impl Census {
         let sample = |age: u32| self.frames[age as usize].samples.get(tag as usize)?.as_ref();
         let (Some(then), Some(now)) = (sample(age + gap), sample(age)) else { return LEAP };
         let seconds = Course::seconds(self.tick_of(age) - self.tick_of(age + gap), self.rules());
-        now.drift_from(
-            then,
-            seconds,
-            self.members[tag as usize].place.map_or(0.0, |place| place.radius),
-        )
+        now.drift_from(then, seconds, self.members[tag as usize].radius())
     }
 
-    /// About the same at the newest snapshot, measured once for all clients. It is 0 for a gap that
-    /// is out of reach.
+    /// Measures every entity's drifts at the newest snapshot, once for all clients. It goes through
+    /// one old snapshot after another, which are long out of the cache.
     #[inline(always)]
-    pub fn rough_drift(&self, tag: u32, gap: u32) -> f32 {
-        let index = usize::from(GAP_INDICES[gap as usize]);
-        let known = &self.drifts[tag as usize].0[index];
-        if known.load(Relaxed) == 0 {
-            let gap = GAPS[index].min(self.members[tag as usize].age);
-            known.store(in_steps(self.drift(tag, 0, gap.into())), Relaxed);
+    pub fn measure_drifts(&mut self) {
+        self.drifts.clear();
+        self.drifts.resize(self.members.len(), Drifts::LEAPS);
+        for (index, gap) in GAPS.into_iter().enumerate().skip(1) {
+            let earlier = &self.frames[usize::from(gap).min(self.frames.len() - 1)];
+            let seconds = Course::seconds(self.tick_of(0) - earlier.state.tick(), self.rules());
+            for (tag, now) in self.frames[0].samples.iter().enumerate() {
+                let (Some(now), member) = (now, &self.members[tag]) else { continue };
+                self.drifts[tag].0[index] = if member.age <= GAPS[index - 1] {
+                    continue;
+                } else if member.current_for(Audience::All) > gap.into() {
+                    0.0
+                } else if member.age < gap {
+                    self.drift(tag as u32, 0, member.age.into())
+                } else {
+                    let then = earlier.samples.get(tag).and_then(Option::as_ref);
+                    then.map_or(LEAP, |then| now.drift_from(then, seconds, member.radius()))
+                };
+            }
         }
-        f32::from(known.load(Relaxed) - 1) * (1.0 / STEPS)
     }
-}
-
-#[inline]
-fn in_steps(drift: f32) -> u16 {
-    ((drift * STEPS) as u16).saturating_add(1)
 }
 
 /// Exact for small turns, which is where it matters, and with no trigonometry.

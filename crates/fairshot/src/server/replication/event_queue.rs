@@ -7,7 +7,7 @@ use super::replica::Replica;
 use super::stock::Stock;
 use super::{Present, Recipient};
 use crate::schema::Audience;
-use crate::wire::{Acks, Known, MAX_MENTIONS, SnapshotWriter, Telling, mentions};
+use crate::wire::{Acks, Known, MAX_MENTIONS, SnapshotWriter, Telling, anchor_of, mentions};
 use crate::world::{Event, PlayerId, Tick};
 
 /// Events kept for a client that acknowledges nothing. Past this, the oldest are given up.
@@ -164,6 +164,7 @@ impl EventQueue {
     }
 
     /// Writes the oldest that fit in `limit` bits. While there are too many, the recipient's own go first.
+    #[inline(always)]
     pub fn write(
         &mut self,
         writer: &mut SnapshotWriter<'_>,
@@ -174,27 +175,33 @@ impl EventQueue {
         present: &Present<'_>,
     ) {
         let tick = present.state.tick();
+        let newest_base = replica.acked.trailing_zeros();
         let known = |tag: Option<u32>| Some(Known { tag: tag?, age: replica.base_of(tag?)? });
-        let mut write = |owed: &mut Owed| {
-            let Logged { event, mentions, likely_owner } = log.get(owed.serial);
-            let known = [known(mentions[0]), known(mentions[1]), known(mentions[2])];
-            let anchor = (0..MAX_MENTIONS).rev().find_map(|index| Some((index, known[index]?)));
-            let telling = Telling {
-                known,
-                likely_owner: known[0].and(*likely_owner),
-                message: stock.message(present, (owed.serial, event), anchor, owed.access),
-            };
-            let fits = writer.event(owed.number, event, &telling, &stock.clips, limit);
-            owed.progress = if fits { Progress::Sent(tick) } else { Progress::Waiting };
-            fits
-        };
-        let is_waiting = |owed: &&mut Owed| owed.progress == Progress::Waiting;
-        let is_own = |owed: &&mut Owed| owed.is_own;
-        let own_fit = !self.is_behind
-            || self.owed.iter_mut().filter(is_waiting).filter(is_own).all(&mut write);
-        self.is_behind = !(own_fit && self.owed.iter_mut().filter(is_waiting).all(write));
-        self.waiting = match self.is_behind {
-            true => self.owed.iter_mut().filter(is_waiting).count(),
+        let (was_behind, mut is_full) = (self.is_behind, false);
+        for only_own in [true, false].into_iter().skip(usize::from(!was_behind)) {
+            for owed in &mut self.owed {
+                if is_full {
+                    break;
+                }
+                if owed.progress != Progress::Waiting || only_own & !owed.is_own {
+                    continue;
+                }
+                let Logged { event, mentions, likely_owner } = log.get(owed.serial);
+                let known = [known(mentions[0]), known(mentions[1]), known(mentions[2])];
+                let message = stock.message(
+                    present,
+                    (owed.serial, event),
+                    anchor_of(&known, newest_base),
+                    owed.access,
+                );
+                let telling = Telling { known, likely_owner: known[0].and(*likely_owner), message };
+                is_full = !writer.event(owed.number, event, &telling, &stock.clips, limit);
+                owed.progress = if is_full { Progress::Waiting } else { Progress::Sent(tick) };
+            }
+        }
+        self.is_behind = is_full;
+        self.waiting = match is_full {
+            true => self.owed.iter().filter(|owed| owed.progress == Progress::Waiting).count(),
             false => 0,
         };
 

@@ -39,6 +39,7 @@ pub(super) struct Order<'a> {
 
 impl Load {
     /// Takes bids from the highest down, until it is full.
+    #[inline(always)]
     pub fn fill(&mut self, bids: &mut Bids, room: Room, order: &mut Order<'_>) {
         let tags = order.present.census.members.len();
         self.news.resize(tags, None);
@@ -67,35 +68,41 @@ impl Load {
     }
 
     /// How many of some tags it has no news of.
+    #[inline(always)]
     pub fn count_left_out(&self, tags: &Tags) -> usize {
         let left_out =
             |(word, chosen): (usize, &u64)| (tags.word(word) & !chosen).count_ones() as usize;
         self.chosen.iter().enumerate().map(left_out).sum()
     }
 
+    #[inline(always)]
     pub fn write(&self, writer: &mut SnapshotWriter<'_>, clips: &Clips) {
         for (word, &chosen) in self.chosen.iter().enumerate() {
             for tag in tags_in(word, chosen) {
-                self.news[tag as usize].inspect(|news| writer.news(tag, *news, clips));
+                if let Some(news) = self.news[tag as usize] {
+                    writer.news(tag, news, clips);
+                }
             }
         }
     }
 
     /// A rider's place means nothing without its parents, so any that may be missing go first.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, bid: Bid, room: usize, order: &mut Order<'_>) -> bool {
         let (census, tag) = (order.present.census, bid.tag);
-        if census.members[tag as usize].parent.is_some() && order.is_wanted(tag) {
-            for parent in census.parents_of(tag) {
-                if order.replica.base_of(parent).is_none() && !self.add(parent, room, order) {
-                    return false;
-                }
-            }
-        }
-        self.add(tag, room, order) && (!bid.has_inputs || self.add_inputs(tag, room, order))
+        let is_rider = census.members[tag as usize].parent.is_some() && order.is_wanted(tag);
+        (!is_rider || self.add_parents(tag, room, order))
+            && self.add(tag, room, order)
+            && (!bid.has_inputs || self.add_inputs(tag, room, order))
     }
 
-    #[inline]
+    fn add_parents(&mut self, rider: u32, room: usize, order: &mut Order<'_>) -> bool {
+        let mut parents = order.present.census.parents_of(rider);
+        parents
+            .all(|parent| order.replica.base_of(parent).is_some() || self.add(parent, room, order))
+    }
+
+    #[inline(always)]
     fn add(&mut self, tag: u32, room: usize, order: &mut Order<'_>) -> bool {
         let (word, bit) = (tag as usize / 64, 1 << (tag % 64));
         if self.chosen[word] & bit != 0 {
@@ -129,7 +136,7 @@ impl Load {
     }
 
     /// The bits so far, once `tag` has split the gap between its chosen neighbours.
-    #[inline]
+    #[inline(always)]
     fn bits_with_gap(&self, tag: u32) -> usize {
         let (word, bit) = (tag as usize / 64, tag % 64);
         let below =
@@ -152,7 +159,7 @@ impl Order<'_> {
         self.present.census.existing.has(tag) && self.replica.relevant.has(tag)
     }
 
-    #[inline]
+    #[inline(always)]
     fn news_of(&mut self, tag: u32) -> (Told, News) {
         let (census, told) = (self.present.census, self.replica.told(tag));
         match told {

@@ -31,7 +31,7 @@ use survey::Survey;
 use super::ServerSettings;
 use super::seat::Seat;
 use crate::level::Level;
-use crate::math::lanes::Job;
+use crate::math::lanes::{Job, natively};
 use crate::wire::{Acks, Clip, Heading, MAX_PAYLOAD, SnapshotWriter};
 use crate::world::{Event, Input, Kind, MAX_PLAYERS, Player, State, Tick};
 
@@ -132,13 +132,26 @@ impl Replication {
                 ..Heading::default()
             };
             let recipient = Recipient::new(seat.player, seat.seated, &teams, present);
-            workshop.write(&mut seat.packet, heading, &mut seat.feed, &recipient, log, present);
+            natively(
+                #[inline(always)]
+                || {
+                    workshop.write(
+                        &mut seat.packet,
+                        heading,
+                        &mut seat.feed,
+                        &recipient,
+                        log,
+                        present,
+                    )
+                },
+            );
             seat.packet_waits = true;
         }
     }
 }
 
 impl Workshop {
+    #[inline(always)]
     fn write(
         &mut self,
         packet: &mut Vec<u8>,

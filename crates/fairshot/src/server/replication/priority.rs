@@ -137,7 +137,7 @@ impl Bidding<'_> {
             measured |= bit(age < BASE_REACH);
             repeats |= bit(age < current);
             fresh |= bit(age < refresh);
-            errors.drifts.as_flattened_mut()[tag as usize] = census.rough_drift(tag, age);
+            errors.drifts.as_flattened_mut()[tag as usize] = census.drifts[tag as usize].over(age);
         }
         bids.others.extend(tags_in(word, pressing).map(|tag| Bid::new(tag, Rank::PRESSING)));
         errors.open.set_word(word, wanted & !settled & !pressing);
@@ -232,6 +232,6 @@ impl Recipient {
     /// Entities with no secrets are the same for everyone, and so are coded once.
     #[inline]
     pub fn access_to(&self, member: &Member) -> Audience {
-        if member.has_secrets { self.access(member.owner) } else { Audience::All }
+        self.access(member.owner.filter(|_| member.has_secrets))
     }
 }

@@ -23,8 +23,8 @@ pub(super) struct Recipient {
     pub lines_of_fire: ArrayVec<(Position, Vec3), MAX_LINES_OF_FIRE>,
     /// The tags of what their client cannot predict without.
     pub vitals: ArrayVec<u32, MAX_VITALS>,
-    /// Bit `n` is set if the player in seat `n` is on their team.
-    allies: u128,
+    /// For no owner, and then for the player in each seat.
+    accesses: [Audience; MAX_PLAYERS + 1],
 }
 
 impl Recipient {
@@ -50,28 +50,25 @@ impl Recipient {
             [EntityId::MATCH, player.entity()].into_iter().filter_map(|id| census.tag_of(id));
         let body = tag.into_iter().flat_map(|tag| census.parents_of(tag).chain([tag]));
         let team = teams[player.index()];
-        let is_ally = |seat: &usize| teams[*seat] == team;
+        let mut accesses = [Audience::All; _];
+        for (access, other) in accesses[1..].iter_mut().zip(teams) {
+            *access = if team != 0 && team == *other { Audience::Team } else { Audience::All };
+        }
+        accesses[1 + player.index()] = Audience::Owner;
         Self {
             player,
             seated,
             place,
             lines_of_fire: aim.into_iter().chain(courses).take(MAX_LINES_OF_FIRE).collect(),
             vitals: fixed.chain(body).collect(),
-            allies: match team {
-                0 => 0,
-                _ => (0..MAX_PLAYERS).filter(is_ally).fold(0, |bits, seat| bits | 1 << seat),
-            },
+            accesses,
         }
     }
 
     /// The narrowest audience that they are in, for what `owner` owns.
     #[inline]
     pub fn access(&self, owner: Option<PlayerId>) -> Audience {
-        match owner {
-            Some(owner) if owner == self.player => Audience::Owner,
-            Some(owner) if self.allies >> owner.index() & 1 != 0 => Audience::Team,
-            _ => Audience::All,
-        }
+        self.accesses[PlayerId::to_word(owner) as usize]
     }
 
     #[inline]

@@ -49,6 +49,7 @@ pub(super) struct Replica {
 
 impl Replica {
     /// Makes room for the snapshot that the census has just taken.
+    #[inline(always)]
     pub fn advance(&mut self, census: &Census) {
         let tags = census.members.len();
         self.acked <<= 1;
@@ -82,7 +83,7 @@ impl Replica {
     }
 
     /// Starts afresh, unless that is what the client is being told already.
-    #[inline]
+    #[inline(always)]
     pub fn tell(&mut self, tag: u32, told: Told) {
         if std::mem::replace(&mut self.told[tag as usize], told) != told {
             self.carried[tag as usize] = 0;
@@ -105,7 +106,7 @@ impl Replica {
     }
 
     /// The age of the newest row of an entity that the client is sure to have.
-    #[inline]
+    #[inline(always)]
     pub fn base_of(&self, tag: u32) -> Option<u32> {
         let age = (self.carried.get(tag as usize)? & self.acked).trailing_zeros();
         (self.has_rows.has(tag) & (age < BASE_REACH)).then_some(age)

@@ -40,7 +40,7 @@ impl Stock {
     }
 
     /// An entity as someone with `access` may know it, coded against its row of `age` snapshots ago.
-    #[inline]
+    #[inline(always)]
     pub fn row(&mut self, census: &Census, tag: u32, age: Option<u32>, access: Audience) -> News {
         let lane = age.unwrap_or(0) as usize;
         let key = self.serial << 16 | (lane as u64) << 8 | access as u64;
@@ -54,7 +54,7 @@ impl Stock {
 
     /// The fields of the event with this serial number, as someone with `access` may know them.
     /// `anchor` is a row that they hold, and which of the event's mentions that is of.
-    #[inline]
+    #[inline(always)]
     pub fn message(
         &mut self,
         present: &Present<'_>,
