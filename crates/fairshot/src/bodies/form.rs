@@ -166,7 +166,7 @@ pub(crate) fn collider_size(entity: Entity<'_>, level: &Level) -> Option<(f32, V
 }
 
 /// The first contact of a sweep with an entity's collider on `layers`, in the entity's own frame.
-#[inline]
+#[inline(always)]
 pub(crate) fn sweep_collider(
     entity: Entity<'_>,
     level: &Level,

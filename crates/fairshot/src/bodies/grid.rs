@@ -119,7 +119,7 @@ impl Grid {
     /// Visits them.
     #[inline(always)]
     pub fn each_meeting(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
-        for (group, words) in self.near(bounds).enumerate() {
+        self.each_group(bounds, |group, words| {
             for (word, mut close) in words.into_iter().enumerate() {
                 // Tested first and visited after, since the test is too even a bet to branch on.
                 let (first, mut met) = (group * GROUP + word * WORD, 0);
@@ -133,26 +133,23 @@ impl Grid {
                     met &= met - 1;
                 }
             }
-        }
+        });
     }
 
-    /// For each group, a bit for each box that shares strips with `bounds`.
+    /// Gives each group's index, and a bit for each of its boxes that shares strips with `bounds`.
     #[inline(always)]
-    pub(super) fn near(&self, bounds: &Bounds) -> impl Iterator<Item = [u64; WORDS]> {
+    pub(super) fn each_group(&self, bounds: &Bounds, mut visit: impl FnMut(usize, [u64; WORDS])) {
         let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
-        let mut rest = &self.marks[..];
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let marks = rest.split_off(..=self.strips)?;
-                let begun = each!(axis in 3 => &marks[high[axis]].begun[axis]);
-                let ended = each!(axis in 3 => &marks[low[axis]].ended[axis]);
-                Some(each!(word in 4 => {
-                    begun[0][word] & begun[1][word] & begun[2][word]
-                        & !(ended[0][word] | ended[1][word] | ended[2][word])
-                }))
-            },
-        )
+        for group in 0..self.boxes.len().div_ceil(GROUP) {
+            let first = group * (self.strips + 1);
+            let begun = each!(axis in 3 => &self.marks[first + high[axis]].begun[axis]);
+            let ended = each!(axis in 3 => &self.marks[first + low[axis]].ended[axis]);
+            let close = each!(word in 4 => {
+                begun[0][word] & begun[1][word] & begun[2][word]
+                    & !(ended[0][word] | ended[1][word] | ended[2][word])
+            });
+            visit(group, close);
+        }
     }
 
     /// A point further along never has an earlier strip, which is all that a query relies on.

@@ -43,7 +43,6 @@ impl Islands {
 
 impl Bodies {
     /// Finds the islands, and notes how they move before the solve.
-    #[inline(always)]
     pub(super) fn find_islands(&mut self, pushers: &[Pusher]) {
         let Self { solver, islands, crush, .. } = self;
         islands.groups.reset(solver.rigids.len());
@@ -75,7 +74,6 @@ impl Bodies {
 
     /// Takes back the energy that a solve cut short has added, and the speed of a body that
     /// characters have squeezed out like a pip.
-    #[inline(always)]
     pub(super) fn restrain(&mut self) {
         let Self { solver, islands, .. } = self;
         for (body, rigid) in solver.rigids.iter().enumerate() {
@@ -96,7 +94,6 @@ impl Bodies {
     }
 
     /// Updates the rest of every active body.
-    #[inline(always)]
     pub(super) fn count_stillness(&mut self, world: &World<'_>) {
         let Self { roster, solver, islands, .. } = self;
         let (delay, dt) = (world.rules.ticks(SLEEP_DELAY) as u8, world.rules.tick_seconds());

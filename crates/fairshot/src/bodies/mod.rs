@@ -76,7 +76,6 @@ use solver::Solver;
 use vehicle::{Ram, Spring};
 
 use crate::geometry::{Clearings, Nearby};
-use crate::math::lanes::natively;
 use crate::math::{Quat, Vec3};
 use crate::world::{EntityId, World};
 
@@ -111,14 +110,6 @@ impl Bodies {
     /// Moves every mover and every body that is awake. Characters take part as masses that do not
     /// turn, and are told what that did to their velocity. They move afterwards, by sweeps.
     pub fn step(&mut self, world: &mut World<'_>, pushers: &mut [Pusher]) {
-        natively(
-            #[inline(always)]
-            || self.take_step(world, pushers),
-        );
-    }
-
-    #[inline(always)]
-    fn take_step(&mut self, world: &mut World<'_>, pushers: &mut [Pusher]) {
         self.solver.begin(world.rules.tick_seconds());
         movers::advance(world, &mut self.callers);
         self.roster.survey(world, &mut self.solver);

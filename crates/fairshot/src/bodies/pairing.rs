@@ -31,7 +31,6 @@ impl Skipped {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Pairing {
     /// Each with the caller's name for it.
     queries: Vec<(Bounds, u32)>,
@@ -39,6 +38,15 @@ pub(crate) struct Pairing {
     close: Vec<Close>,
     pairs: Vec<[u32; 2]>,
     close_count: usize,
+}
+
+impl Default for Pairing {
+    fn default() -> Self {
+        /// Room from the start, so that a match seldom makes it grow.
+        const ROOM: usize = 256;
+        let (close, pairs) = (Vec::with_capacity(2 * ROOM), Vec::with_capacity(2 * ROOM));
+        Self { queries: Vec::with_capacity(ROOM), close, pairs, close_count: 0 }
+    }
 }
 
 impl Pairing {
@@ -52,7 +60,7 @@ impl Pairing {
         }
         let (query, close, mut count) =
             (self.queries.len() as u32, &mut self.close[..], self.close_count);
-        for (group, words) in grid.near(&bounds).enumerate() {
+        grid.each_group(&bounds, |group, words| {
             let (close, mut added) = (&mut close[count..][..words.len()], 0);
             let skipped = skipped.map_or([0; _], |it| it.0[group]);
             for (word, (bits, skipped)) in words.into_iter().zip(skipped).enumerate() {
@@ -61,13 +69,12 @@ impl Pairing {
                 added += usize::from(bits != 0);
             }
             count += added;
-        }
+        });
         self.close_count = count;
         self.queries.push((bounds, name));
     }
 
     /// Answers all that has been asked since the last time, in order: a name and a box for each meeting.
-    #[inline(always)]
     pub fn answer(&mut self, grid: &Grid) -> &[[u32; 2]] {
         let (close, end) = (&self.close[..], std::mem::take(&mut self.close_count));
         let (mut at, mut count, mut bits) = (0, 0, close.first().map_or(0, |it| it.bits));

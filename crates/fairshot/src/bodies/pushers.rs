@@ -110,7 +110,6 @@ impl Pusher {
 }
 
 impl Bodies {
-    #[inline(always)]
     pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         self.list_brushes(world, pushers);
         let (brushes, mut found) =
@@ -145,7 +144,6 @@ impl Bodies {
     }
 
     /// Lists, for one character after another, what it may meet that moves or could.
-    #[inline(always)]
     fn list_brushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         let dt = self.solver.dt;
         self.uprights.clear();
@@ -207,7 +205,6 @@ impl Bodies {
         })
     }
 
-    #[inline(always)]
     fn meet_character(
         &mut self,
         world: &World<'_>,

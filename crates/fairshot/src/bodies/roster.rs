@@ -90,7 +90,6 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    #[inline(always)]
     pub fn survey(&mut self, world: &World<'_>, solver: &mut Solver) {
         self.solids.clear();
         self.actives.clear();
@@ -123,7 +122,7 @@ impl Roster {
                     (Form::Model(model), Some(body)) => {
                         let driven =
                             vehicle.is_some_and(|at| !Vehicle::read(&entity.row[at..]).is_idle());
-                        if !scope.holds(entity, pose.position, body.velocity.length()) {
+                        if !scope.holds(entity, pose.position, body.velocity) {
                             self.solids[index].status = Status::Distant;
                         } else if body.is_asleep() && !driven && world.rules.settings().body_sleep {
                             self.solids[index].status = Status::Asleep;
@@ -144,7 +143,7 @@ impl Roster {
     }
 
     /// Lists an entity as fixed, if it is solid. Its box is still to be worked out.
-    #[inline(always)]
+    #[inline]
     fn list(&mut self, world: &World<'_>, entity: Entity<'_>, row: usize, transform: Transform) {
         let Some(form) = FormId::of(entity) else { return };
         let blocks = match form.form(world.rules, world.level) {
@@ -259,7 +258,6 @@ impl Roster {
         });
     }
 
-    #[inline(always)]
     fn enlist(&mut self, active: Active) {
         self.solids[active.solid].status = Status::Active(self.actives.len());
         self.actives.push(active);

@@ -43,7 +43,6 @@ impl Bodies {
 
     /// Each stage is a loop of its own. All begin or end with a root or a division, and in a short
     /// loop the processor works on the next bodies while it waits.
-    #[inline(always)]
     pub(super) fn store(&mut self, world: &mut World<'_>) {
         (0..self.roster.actives.len()).for_each(|index| self.keep_out_of_walls(world, index));
         self.turned.clear();
@@ -54,7 +53,6 @@ impl Bodies {
         self.note_surprises(world);
     }
 
-    #[inline(always)]
     fn write_rows(&mut self, world: &mut World<'_>) {
         let (Roster { actives, solids, .. }, dt) = (&mut self.roster, self.solver.dt);
         for (active, &rotation) in actives.iter().zip(&self.turned) {
@@ -87,7 +85,6 @@ impl Bodies {
     }
 
     /// Notes which bodies went further than was foreseen, or out of the world.
-    #[inline(always)]
     fn note_surprises(&mut self, world: &World<'_>) {
         let (Roster { actives, solids, overshoot, .. }, bounds) =
             (&mut self.roster, world.level.bounds());
@@ -112,7 +109,7 @@ impl Bodies {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn turned(rotation: Quat, by: Vec3) -> Quat {
     // The first terms of the tangent of half the angle.
     let half = by.limited(MAX_TURN) * 0.5;
@@ -121,7 +118,7 @@ fn turned(rotation: Quat, by: Vec3) -> Quat {
 }
 
 /// The words of a body's [`Transform`] and of its [`Body`].
-#[inline(always)]
+#[inline]
 fn parts<'a>(world: &'a mut World<'_>, solid: &Solid) -> Option<(&'a mut [i32], &'a mut [i32])> {
     let kind = solid.id.kind().index();
     let layout = &world.rules.kinds[kind].layout;

@@ -4,7 +4,6 @@ use super::meeting::{Passage, Span};
 use crate::bodies::{Collider, Grid, GridBox, Pairing, collider_size};
 use crate::geometry::Capsule;
 use crate::level::Level;
-use crate::math::lanes::natively;
 use crate::math::{Position, Quat, Vec3, max, min};
 use crate::motion::Character;
 use crate::schema::{Fields, words_of};
@@ -58,15 +57,6 @@ impl Bounds {
 
     /// Bounds the targets of `first`, wherever they get to in the `later` states.
     pub fn enclose(&mut self, level: &Level, first: &State, later: &[&State]) {
-        natively(
-            #[inline(always)]
-            || self.list(level, first, later),
-        );
-        self.grid.build();
-    }
-
-    #[inline(always)]
-    fn list(&mut self, level: &Level, first: &State, later: &[&State]) {
         self.targets.clear();
         self.grid.boxes.clear();
         self.riders.clear();
@@ -83,6 +73,7 @@ impl Bounds {
                 }
             }
         }
+        self.grid.build();
     }
 
     pub fn riders_of(&self, id: EntityId) -> impl Iterator<Item = EntityId> {

@@ -19,12 +19,19 @@ struct Portrait {
     hitboxes: [Range<usize>; 2],
 }
 
-#[derive(Default)]
 pub(super) struct Gallery {
     /// By a hash of the id, the latest portrait's index.
-    latest: Vec<u32>,
+    latest: [u32; SLOTS],
     portraits: Vec<Portrait>,
     hitboxes: Vec<Hitbox>,
+}
+
+impl Default for Gallery {
+    /// With room from the start, so that a match seldom makes it grow.
+    fn default() -> Self {
+        let (portraits, hitboxes) = (Vec::with_capacity(2 * SLOTS), Vec::with_capacity(16 * SLOTS));
+        Self { latest: [0; SLOTS], portraits, hitboxes }
+    }
 }
 
 impl Gallery {
@@ -51,7 +58,6 @@ impl Gallery {
                 world.level,
             );
         }
-        self.latest.resize(SLOTS, 0);
         let slot = id.scattered() as usize % SLOTS;
         let is_same = |known: &Portrait| known.id == id && known.span == span;
         if !self.portraits.get(self.latest[slot] as usize).is_some_and(is_same) {

@@ -8,11 +8,13 @@ use super::projectiles::{Targets, View};
 use super::{Leg, Lineup, Passage, Phase, Round, is_prop};
 use crate::geometry::{Layers, Volley};
 use crate::level::LevelHit;
-use crate::math::lanes::natively;
 use crate::world::{EntityId, Kind, Table, World};
 
 /// Ends a list of [`Near`].
 const NONE: u32 = u32::MAX;
+
+/// Room from the start for this many rounds, so that a match seldom makes the lists grow.
+const ROOM: usize = 256;
 
 /// One round's next step.
 pub(super) struct Prospect {
@@ -57,10 +59,7 @@ pub(super) struct Lookout {
 impl Lookout {
     /// Looks ahead of every projectile in the state.
     pub fn survey(&mut self, world: &World<'_>, bounds: &mut BoundsCache) {
-        natively(
-            #[inline(always)]
-            || self.fly_blind(world),
-        );
+        self.fly_blind(world);
         let moves = self
             .prospects
             .iter()
@@ -69,17 +68,15 @@ impl Lookout {
             let leg = &mut self.prospects[number].leg;
             leg.stop_at(LevelHit::new(leg.passage.from, found));
         }
-        natively(
-            #[inline(always)]
-            || self.find_targets(world, bounds),
-        );
+        self.find_targets(world, bounds);
     }
 
     /// Takes each round's step as if the world were empty.
-    #[inline(always)]
     fn fly_blind(&mut self, world: &World<'_>) {
         self.near.clear();
+        self.near.reserve(ROOM);
         self.prospects.clear();
+        self.prospects.reserve(ROOM);
         for row in world.tables[Kind::PROJECTILE.index()].rows() {
             let round = Round::in_row(row);
             let projectile = round.projectile(world.rules);
@@ -96,7 +93,6 @@ impl Lookout {
         }
     }
 
-    #[inline(always)]
     fn find_targets(&mut self, world: &World<'_>, bounds: &mut BoundsCache) {
         let table = &world.tables[Kind::PROJECTILE.index()];
         for ((Prospect { leg, .. }, row), number) in
@@ -114,7 +110,6 @@ impl Lookout {
         }
     }
 
-    #[inline(always)]
     fn note_answers<'a>(
         &mut self,
         world: &World<'_>,

@@ -97,7 +97,7 @@ impl Stance {
     }
 
     /// Meets its collider, as that slides by `travel`.
-    #[inline]
+    #[inline(always)]
     pub fn meet_collider(
         &self,
         passage: &Passage,

@@ -11,7 +11,7 @@ use super::{
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
 use crate::weapons::{Flight, Projectile};
-use crate::world::{EntityId, Kind, Moment, Picture, Pose, Scene, Tick, World};
+use crate::world::{EntityId, Kind, Moment, Picture, Scene, Tick, World};
 
 /// A prop within this many metres of the muzzle is met where it is now, since that is how its
 /// shooter draws it. One further off is met at the round's lag, like a character.
@@ -235,11 +235,12 @@ impl Combat {
         };
         let is_all_lagged = targets.instant.is_none() && !targets.may_be_present(round, passage);
         let span_of = |target: EntityId| {
-            let is_near = |pose: Pose| (pose.position - round.muzzle).length() < NEAR_PROPS;
+            let place = || Scene::still(world).position(world.entity(target)?);
+            let is_near = |place: Position| (place - round.muzzle).length() < NEAR_PROPS;
             let is_instant = |picture: &Picture| {
                 is_in_instant_range(world.scene(*picture), target, round.muzzle, projectile)
             };
-            match is_prop(world.rules, target) && world.pose(target).is_some_and(is_near) {
+            match is_prop(world.rules, target) && place().is_some_and(is_near) {
                 true => targets.present,
                 false => targets.instant.filter(is_instant).map_or(targets.lagged, Span::still),
             }

@@ -43,7 +43,7 @@ impl Default for Clearings {
 impl Clearings {
     /// The height above `origin` of a level floor, if that lies all under a box and nothing else
     /// that stops movement is in it and higher. The box reaches `half` each way from `origin`.
-    #[inline]
+    #[inline(always)]
     pub fn floor(
         &mut self,
         geometry: &StaticGeometry,

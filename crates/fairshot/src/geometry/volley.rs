@@ -39,6 +39,7 @@ impl Volley {
         layers: Layers,
     ) -> Hits<'a> {
         self.moves.clear();
+        self.moves.reserve(Darts::ROOM);
         self.darts.clear();
         for ((origin, delta, radius), number) in moves.zip(0..) {
             let is_short = !geometry.has_parts() && delta.length_squared() < SHORT * SHORT;

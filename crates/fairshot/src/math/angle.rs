@@ -1,8 +1,6 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::{Add, Sub};
 
-use wide::f64x2;
-
 use super::{Vec3, round};
 
 /// An angle on a grid of 2²⁰ steps to the turn, which is 6 mm at a kilometre. It wraps.
@@ -35,13 +33,7 @@ impl Angle {
     /// The sine and the cosine.
     #[inline]
     pub fn sin_cos(self) -> (f32, f32) {
-        sin_cos(2 * self.0)
-    }
-
-    /// Those of half the angle.
-    #[inline]
-    pub(crate) fn half_sin_cos(self) -> (f32, f32) {
-        sin_cos(self.0)
+        libm::sincosf(self.radians())
     }
 
     #[inline]
@@ -54,29 +46,6 @@ impl Angle {
     pub(crate) fn steps(self) -> i32 {
         self.0
     }
-}
-
-/// The sine and cosine of so many half steps. On a grid the nearest quarter turn comes off exactly
-/// and with no branch, and what is left is small enough for a few terms of each series.
-#[inline]
-fn sin_cos(half_steps: i32) -> (f32, f32) {
-    const QUARTER_BITS: u32 = Angle::BITS - 1;
-    let quarters = (half_steps + (1 << (QUARTER_BITS - 1))) >> QUARTER_BITS;
-    let rest = half_steps - (quarters << QUARTER_BITS);
-    let rest = f64::from(rest) * (std::f64::consts::FRAC_PI_2 / f64::from(1 << QUARTER_BITS));
-
-    // The sine's series in one lane, and the cosine's in the other.
-    let term = |sin: f64, cos: f64| f64x2::from([1.0 / sin, 1.0 / cos]);
-    let square = f64x2::splat(rest * rest);
-    let fourth = square * square;
-    let early = term(1.0, 1.0) - term(6.0, 2.0) * square;
-    let middle = term(120.0, 24.0) - term(5040.0, 720.0) * square;
-    let late = term(362_880.0, 40_320.0) - term(39_916_800.0, 3_628_800.0) * square;
-    let [sin, cos] = (early + (middle + late * fourth) * fourth).to_array();
-    let (sin, cos) = ((sin * rest) as f32, cos as f32);
-
-    let round_the_circle = [sin, cos, 0.0 - sin, -cos];
-    (round_the_circle[quarters as usize % 4], round_the_circle[(quarters + 1) as usize % 4])
 }
 
 impl Add for Angle {
@@ -127,25 +96,5 @@ impl Aim {
         let (sin_yaw, cos_yaw) = self.yaw.sin_cos();
         let (sin_pitch, cos_pitch) = self.pitch.sin_cos();
         Vec3::new(-sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sine_and_cosine_of_every_angle_and_its_half_are_within_one_rounding() {
-        for steps in -(1 << 19)..1 << 19 {
-            let angle = Angle::from_steps(steps);
-            let radians = f64::from(steps) * std::f64::consts::TAU / f64::from(1 << 20);
-            for ((sin, cos), exact) in [
-                (angle.sin_cos(), radians.sin_cos()),
-                (angle.half_sin_cos(), (radians / 2.0).sin_cos()),
-            ] {
-                let errors = [f64::from(sin) - exact.0, f64::from(cos) - exact.1];
-                assert!(errors.iter().all(|error| error.abs() < 3.1e-8), "{steps}: {errors:?}");
-            }
-        }
     }
 }

@@ -19,7 +19,7 @@ impl Quat {
 
     /// A turn about the unit vector `axis`, anticlockwise when the axis points at the viewer.
     pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
-        let (sin, cos) = angle.half_sin_cos();
+        let (sin, cos) = libm::sincosf(angle.radians() * 0.5);
         Self { vector: axis * sin, scalar: cos }
     }
 

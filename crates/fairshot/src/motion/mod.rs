@@ -20,6 +20,7 @@ pub use motor::Motor;
 use walker::{Surroundings, Walker};
 
 use crate::bodies::{Bodies, Collider, Pusher};
+use crate::math::Vec3;
 use crate::world::World;
 
 /// The movement phase of a tick, with its scratch memory.
@@ -42,7 +43,7 @@ impl Motion {
             let Some(columns) = Columns::of(spec) else { continue };
             for (row, entity) in world.of_kind(kind).enumerate() {
                 let Some(walker) = columns.read(entity, row) else { continue };
-                let simulated = scope.holds(entity, walker.feet, 0.0);
+                let simulated = scope.holds(entity, walker.feet, Vec3::ZERO);
                 self.walkers.push(Walker { simulated, ..walker });
             }
         }
@@ -51,7 +52,7 @@ impl Motion {
         }
         if world.with::<Collider>().next().is_some() {
             let simulated = self.walkers.iter().filter(|walker| walker.simulated);
-            self.pushers.extend(simulated.map(|walker| walker.pusher(world.rules)));
+            simulated.for_each(|walker| self.pushers.push(walker.pusher(world.rules)));
         }
         &mut self.pushers
     }

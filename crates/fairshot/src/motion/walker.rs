@@ -39,6 +39,7 @@ pub(super) struct Surroundings {
 }
 
 impl Walker {
+    #[inline(always)]
     pub fn pusher(&self, rules: &Rules) -> Pusher {
         let (character, profile) = (&self.character, rules.profile(&self.character));
         Pusher {

@@ -46,12 +46,17 @@ fn write_apart(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i3
         }
     }
     let mut next = 0;
-    for (place, &index) in layout.steady.iter().enumerate() {
-        if base[index] != new[index] {
+    for (first, words) in (0..).step_by(64).zip(layout.steady.chunks(64)) {
+        // Found first and written after, since which words have changed is too even a bet to branch on.
+        let mut changed =
+            words.iter().rfold(0, |bits, &word| bits << 1 | u64::from(base[word] != new[word]));
+        while changed != 0 {
+            let (place, word) =
+                (first + changed.trailing_zeros(), words[changed.trailing_zeros() as usize]);
             writer.flag(true);
-            writer.small((place - next) as u32);
-            write_word(writer, &layout.slots[index], base[index], new[index]);
-            next = place + 1;
+            writer.small(place - next);
+            write_word(writer, &layout.slots[word], base[word], new[word]);
+            (next, changed) = (place + 1, changed & (changed - 1));
         }
     }
     writer.flag(false);

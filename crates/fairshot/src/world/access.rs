@@ -41,11 +41,12 @@ impl Scope {
     const FORESIGHT: f32 = 0.9;
 
     #[inline]
-    pub fn holds(&self, entity: Entity<'_>, position: Position, speed: f32) -> bool {
+    pub fn holds(&self, entity: Entity<'_>, position: Position, velocity: Vec3) -> bool {
         self.0.is_none_or(|Neighbourhood { player, ride, centre, radius }| {
             entity.owner() == Some(player)
                 || ride == Some(entity.id())
-                || (position - centre).length() < radius + speed * min(Self::FORESIGHT, radius)
+                || (position - centre).length()
+                    < radius + velocity.length() * min(Self::FORESIGHT, radius)
         })
     }
 }

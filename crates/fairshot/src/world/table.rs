@@ -88,7 +88,7 @@ impl Table {
     }
 
     /// The index of the row with this id, found at once if it is the `likely` one.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, id: EntityId, likely: usize) -> Option<usize> {
         if self.id_at(likely) == Some(id) { Some(likely) } else { self.search(id).ok() }
     }

@@ -19,7 +19,6 @@ const NO_BLOCK: u32 = u32::MAX;
 
 impl Bodies {
     /// Wakes the bodies of every crush and finds their contacts. It takes its own `presses`.
-    #[inline(always)]
     pub(in crate::bodies) fn meet_crushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         let mut crush = std::mem::take(&mut self.crush);
         if crush.members.find(&self.roster, pushers, &self.presses, self.solver.dt) {
@@ -31,7 +30,6 @@ impl Bodies {
         self.crush = crush;
     }
 
-    #[inline(always)]
     fn enlist_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
         let Self { roster, solver, .. } = self;
         crush.block_of.clear();
@@ -52,7 +50,6 @@ impl Bodies {
         }
     }
 
-    #[inline(always)]
     fn meet_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
         for [solid, other] in crush.members.neighbours() {
             let blocks = [crush.block_of[solid], crush.block_of[other]];
@@ -90,7 +87,6 @@ impl Bodies {
 
     /// The height of a slow box's middle above a level floor, if that is all of the level that it may
     /// meet. Otherwise it gets the exact contacts.
-    #[inline(always)]
     fn stand(&mut self, world: &World<'_>, active: usize, model: &Model) -> Option<f32> {
         let (this, dt) = (&self.roster.actives[active], self.solver.dt);
         let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
@@ -131,7 +127,6 @@ impl Bodies {
         self.nearby.floor_under(world.level.geometry(), start.position, &corners)
     }
 
-    #[inline(always)]
     fn meet_pushers(&mut self, pushers: &mut [Pusher], crush: &mut Crush) {
         let Self { roster, solver, presses, .. } = self;
         let members = &crush.members;

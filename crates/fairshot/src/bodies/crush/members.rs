@@ -28,7 +28,6 @@ pub(super) struct Members {
 
 impl Members {
     /// False if there is no crush, and then nothing else may be asked.
-    #[inline(always)]
     pub fn find(
         &mut self,
         roster: &Roster,
@@ -74,7 +73,6 @@ impl Members {
         all.filter(|&[solid, _]| self.crush_of(solid).is_some())
     }
 
-    #[inline(always)]
     fn link_bodies(&mut self, roster: &Roster) {
         self.queue.clear();
         self.neighbours.clear();
@@ -109,7 +107,6 @@ impl Members {
         }
     }
 
-    #[inline(always)]
     fn link_characters(&mut self, pushers: &[Pusher], solids: usize, dt: f32) {
         self.crowd.boxes.clear();
         self.crowd.boxes.extend(pushers.iter().map(|pusher| pusher.bounds(dt)));

@@ -60,8 +60,12 @@ pub(in crate::geometry) struct Darts {
 }
 
 impl Darts {
+    /// Room from the start for this many, so that a match seldom makes the lists grow.
+    pub const ROOM: usize = 256;
+
     pub fn clear(&mut self) {
         self.darts.clear();
+        self.darts.reserve(Self::ROOM);
     }
 
     #[inline]
@@ -71,8 +75,11 @@ impl Darts {
 
     /// A name and an item for each box on `layers` that a dart meets.
     pub fn throw(&mut self, tree: &Tree, layers: Layers) -> &[[u32; 2]] {
-        self.items.clear();
-        self.front.clear();
+        for list in [&mut self.items, &mut self.front] {
+            list.clear();
+            list.reserve(4 * Self::ROOM);
+        }
+        self.met.resize(self.met.len().max(4 * Self::ROOM), Met::default());
         self.front.extend((0..self.darts.len() as u32).map(|dart| [dart, Child::ROOT.index()]));
         Throwing { darts: self, tree, layers }.run_widest();
         &self.items

@@ -31,7 +31,7 @@ impl Rank {
 
     /// About the lowest that the next snapshot will get to, if this one got this far.
     pub fn eased(self) -> Self {
-        Self(self.0.saturating_sub(3))
+        Self(self.0.saturating_sub(2))
     }
 }
 
@@ -101,9 +101,10 @@ impl Bids {
             .iter_mut()
             .rfold(0, |start, count| start + std::mem::replace(count, start));
         self.ranked.resize(self.tier.len(), Bid::default());
+        let ranked = &mut self.ranked[..];
         for bid in &self.tier {
             let place = &mut starts[usize::from(bid.rank.0) % RANKS];
-            self.ranked[*place as usize] = *bid;
+            ranked[*place as usize] = *bid;
             *place += 1;
         }
         &self.ranked

@@ -56,11 +56,15 @@ pub(super) struct Member {
 }
 
 impl Member {
-    /// Whoever has its row from fewer snapshots ago than this has it as it is.
-    #[inline]
-    pub fn current_for(&self, access: Audience) -> u32 {
-        let unchanged = u32::from(self.unchanged[(access as usize).min(2)]);
-        (unchanged + 1).min(BASE_REACH) * u32::from(self.is_still)
+    fn digest(&self) -> Digest {
+        let current =
+            |unchanged: u8| (unchanged.min(BASE_REACH as u8 - 1) + 1) * u8::from(self.is_still);
+        let [all, team, owner] = self.unchanged.map(current);
+        Digest {
+            current: [all, team, owner, 0],
+            attached_for: self.attached_for,
+            keeper: self.owner.filter(|_| self.has_secrets),
+        }
     }
 
     #[inline]
@@ -72,6 +76,23 @@ impl Member {
     #[inline]
     pub fn is_fixture(&self) -> bool {
         matches!(self.id.kind(), Kind::MATCH | Kind::MOVER)
+    }
+}
+
+/// The little of a [`Member`] that is read for every client.
+#[derive(Clone, Copy)]
+pub(super) struct Digest {
+    current: [u8; 4],
+    pub attached_for: u8,
+    /// Its owner, if it has secrets. One that has none is the same for everyone, and so is coded once.
+    pub keeper: Option<PlayerId>,
+}
+
+impl Digest {
+    /// Whoever has its row from fewer snapshots ago than this has it as it is.
+    #[inline]
+    pub fn current_for(self, access: Audience) -> u32 {
+        u32::from_le_bytes(self.current) >> (8 * access as u32) & 0xff
     }
 }
 
@@ -88,6 +109,7 @@ pub(super) struct Census {
     /// By tag.
     pub members: Vec<Member>,
     pub existing: Tags,
+    pub digests: Vec<Digest>,
     pub drifts: Vec<Drifts>,
     /// The tags of those that have a parent.
     pub riders: Vec<u32>,
@@ -135,6 +157,8 @@ impl Census {
             }
         }
         self.note_courses(state);
+        self.digests.clear();
+        self.digests.extend(self.members.iter().map(Member::digest));
         natively(
             #[inline(always)]
             || self.measure_drifts(),

@@ -144,7 +144,7 @@ impl Census {
                 let (Some(now), member) = (now, &self.members[tag]) else { continue };
                 self.drifts[tag].0[index] = if member.age <= GAPS[index - 1] {
                     continue;
-                } else if member.current_for(Audience::All) > gap.into() {
+                } else if self.digests[tag].current_for(Audience::All) > gap.into() {
                     0.0
                 } else if member.age < gap {
                     self.drift(tag as u32, 0, member.age.into())

@@ -13,7 +13,6 @@ use super::survey::Survey;
 use super::tags::{Tags, tags_in};
 use super::{Present, Recipient};
 use crate::math::lanes::{Job, LANES, Lanes};
-use crate::schema::Audience;
 use crate::wire::{BASE_REACH, Departure};
 
 /// What comes within this many metres is near: it is in every snapshot until the client has it
@@ -112,34 +111,38 @@ impl Bidding<'_> {
                 .extend(departure(replica, tag, census, hoped_for).map(|rank| Bid::new(tag, rank)));
         }
 
-        let (mut pressing, mut settled, mut measured, mut repeats, mut fresh) = (0, 0, 0, 0, 0);
+        let mut pressing = 0;
         for tag in tags_in(word, is_departing & wanted) {
             // The client may still show the last entity to have had this tag.
             pressing |= u64::from(replica.carried[tag as usize] & hoped_for == 0) << (tag % 64);
         }
-        for tag in tags_in(word, has_rows & wanted) {
-            let (member, carried) = (&census.members[tag as usize], replica.carried[tag as usize]);
-            let (access, bit) =
-                (recipient.access_to(member), |is_so: bool| u64::from(is_so) << (tag % 64));
-            if replica.told(tag) != Told::Rows(access) {
+        let (first, mut held) = (64 * word, has_rows & wanted);
+        let (told, carried) = replica.rows_from(first);
+        let (digests, drifts) = (&census.digests[first..], &census.drifts[first..]);
+        let measures = &mut errors.drifts.as_flattened_mut()[first..];
+        let (mut settled, mut measured, mut repeats, mut fresh) = (0, 0, 0, 0);
+        while held != 0 {
+            let (index, bit) = (held.trailing_zeros() as usize, held & held.wrapping_neg());
+            held ^= bit;
+            let (digest, had) = (digests[index], carried[index]);
+            let access = recipient.access(digest.keeper);
+            if told[index] != Told::Rows(access) {
                 continue;
             }
-            let (sure, age) =
-                ((carried & acked).trailing_zeros(), (carried & hoped_for).trailing_zeros());
-            let current = member.current_for(access);
-            if sure < current {
-                replica.carry(tag);
-                settled |= bit(true);
-                continue;
-            }
+            let (sure, age) = ((had & acked).trailing_zeros(), (had & hoped_for).trailing_zeros());
+            let (current, bit) =
+                (digest.current_for(access), |is_so: bool| if is_so { bit } else { 0 });
+            carried[index] = had | u64::from(sure < current);
+            settled |= bit(sure < current);
             // Its old parent may be departing, and a client must never have the one without the other.
-            pressing |= bit(sure > member.attached_for.into());
+            pressing |= bit(sure > digest.attached_for.into());
             measured |= bit(age < BASE_REACH);
             repeats |= bit(age < current);
             fresh |= bit(age < refresh);
-            errors.drifts.as_flattened_mut()[tag as usize] = census.drifts[tag as usize].over(age);
+            measures[index] = drifts[index].over(age);
         }
-        bids.others.extend(tags_in(word, pressing).map(|tag| Bid::new(tag, Rank::PRESSING)));
+        bids.others
+            .extend(tags_in(word, pressing & !settled).map(|tag| Bid::new(tag, Rank::PRESSING)));
         errors.open.set_word(word, wanted & !settled & !pressing);
         errors.measured.set_word(word, measured);
         errors.repeats.set_word(word, repeats);
@@ -193,10 +196,8 @@ pub(super) fn inputs_bid(
     recipient: &Recipient,
     survey: &Survey,
 ) -> Option<Bid> {
-    let range = survey.range(tag as usize);
-    let may_touch =
-        recipient.place.is_some() && member.place.is_some() && range < FORWARDING_RADIUS;
-    (may_touch && member.owner != Some(recipient.player)).then(|| Bid {
+    let range = survey.range_within(tag, FORWARDING_RADIUS)?;
+    (recipient.place.is_some() && member.owner != Some(recipient.player)).then(|| Bid {
         has_inputs: true,
         ..Bid::new(tag, Rank::of(UNFORWARDED * weight(1.0 / (1.0 + range))))
     })
@@ -226,12 +227,4 @@ fn departure(replica: &mut Replica, tag: u32, census: &Census, hoped_for: u64) -
 #[inline(always)]
 fn weight<T: Copy + Add<Output = T> + Mul<Output = T> + Mul<f32, Output = T>>(sight: T) -> T {
     sight + (sight * sight) * TOUCH * (sight * sight)
-}
-
-impl Recipient {
-    /// Entities with no secrets are the same for everyone, and so are coded once.
-    #[inline]
-    pub fn access_to(&self, member: &Member) -> Audience {
-        self.access(member.owner.filter(|_| member.has_secrets))
-    }
 }

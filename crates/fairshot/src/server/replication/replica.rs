@@ -82,6 +82,12 @@ impl Replica {
         self.told.get(tag as usize).copied().unwrap_or(Told::Nothing)
     }
 
+    /// What it has been told of the tags from `first` on, and what has carried that.
+    #[inline]
+    pub fn rows_from(&mut self, first: usize) -> (&[Told], &mut [u64]) {
+        (&self.told[first..], &mut self.carried[first..])
+    }
+
     /// Starts afresh, unless that is what the client is being told already.
     #[inline(always)]
     pub fn tell(&mut self, tag: u32, told: Told) {

@@ -3,50 +3,64 @@
 use super::Present;
 use super::census::Census;
 use crate::schema::Audience;
-use crate::wire::{Base, Clip, Clips, Known, News, checksum};
-use crate::world::{Entity, Event, MAX_ENTITY_WORDS};
+use crate::wire::{BASE_REACH, Base, Clip, Clips, Known, News, checksum};
+use crate::world::{Entity, Event};
 
-/// Ages that are remembered for each entity. Others share a place with one of them.
-const AGES: usize = 16;
-
-/// Events that are remembered, each for one anchor and audience: a busy snapshot's worth.
-const MESSAGES: usize = 2048;
+/// Places for rows and for events, for each tag. Few entities are wanted against more than two bases.
+const PLACES_EACH: usize = 4;
+const MOST_PLACES: usize = 1 << 15;
 
 #[derive(Clone, Copy, Default)]
 struct Coded {
-    /// The snapshot, age and audience that it is for.
-    key: u64,
+    /// What it is for. No key is 0.
+    key: u32,
     clip: Clip,
     checksum: u32,
+}
+
+/// What has been coded for this snapshot, by a hash of its key. A newcomer takes another's place.
+#[derive(Default)]
+struct Shelf(Vec<Coded>);
+
+impl Shelf {
+    fn clear(&mut self, tags: usize) {
+        self.0.clear();
+        self.0.resize((PLACES_EACH * tags).next_power_of_two().min(MOST_PLACES), Coded::default());
+    }
+
+    #[inline(always)]
+    fn place(&mut self, key: u32) -> &mut Coded {
+        /// An odd factor near the golden ratio, which scatters keys that are alike.
+        const SCATTER: u32 = 0x9e37_79b1;
+        let index = (u64::from(key.wrapping_mul(SCATTER)) * self.0.len() as u64) >> u32::BITS;
+        &mut self.0[index as usize]
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Stock {
     pub clips: Clips,
-    /// Counts snapshots, so that nothing need be cleared.
-    serial: u64,
-    /// By age and then by tag, since a client mostly needs one age of everything.
-    coded: [Vec<Coded>; AGES],
-    /// By a hash of the event and its key.
-    messages: Vec<(u64, Coded)>,
+    rows: Shelf,
+    messages: Shelf,
+    /// Scratch for a row and its base, with their secrets taken out.
+    buffers: [Vec<i32>; 2],
 }
 
 impl Stock {
     pub fn renew(&mut self, census: &Census) {
-        self.serial += 1;
         self.clips.clear();
-        self.messages.resize(MESSAGES, Default::default());
-        self.coded.iter_mut().for_each(|it| it.resize(census.members.len(), Coded::default()));
+        self.rows.clear(census.members.len());
+        self.messages.clear(census.members.len());
     }
 
     /// An entity as someone with `access` may know it, coded against its row of `age` snapshots ago.
     #[inline(always)]
     pub fn row(&mut self, census: &Census, tag: u32, age: Option<u32>, access: Audience) -> News {
-        let lane = age.unwrap_or(0) as usize;
-        let key = self.serial << 16 | (lane as u64) << 8 | access as u64;
-        let coded = &mut self.coded[(lane + access as usize * AGES / 3) % AGES][tag as usize];
+        let key = row_key(tag, age, access);
+        let coded = self.rows.place(key);
         if coded.key != key {
-            let (clip, checksum) = code(&mut self.clips, census, tag, age, access);
+            let (clip, checksum) =
+                code(&mut self.clips, &mut self.buffers, census, tag, age, access);
             *coded = Coded { key, clip, checksum };
         }
         News::Row { age, row: coded.clip, checksum: coded.checksum, inputs: None }
@@ -62,23 +76,39 @@ impl Stock {
         anchor: Option<(usize, Known)>,
         access: Audience,
     ) -> Clip {
-        let variant = anchor.map_or(0, |(mention, it)| (mention as u64) << 8 | u64::from(it.age));
-        let key = self.serial << 16 | (access as u64) << 12 | variant;
-        let place = serial * AGES as u64 + variant + (variant >> 8) + access as u64 * 5;
-        let (known, coded) = &mut self.messages[place as usize % MESSAGES];
-        if (*known, coded.key) != (serial, key) {
-            let (rules, mut message) = (present.state.rules(), event.message);
-            rules.events[usize::from(message.index)].layout.conceal(&mut message.words, access);
-            let anchor = anchor.map(|(_, it)| present.census.entity(it.tag, it.age).row);
-            (*known, coded.key, coded.clip) =
-                (serial, key, self.clips.message(rules, &message, anchor));
+        // The log is far shorter than the 21 bits that are left for the serial number.
+        let variant = anchor.map_or(0, |(mention, it)| (mention as u32 + 1) * BASE_REACH + it.age);
+        let key = (serial as u32) << 11 | variant << 3 | (access as u32) << 1 | 1;
+        let coded = self.messages.place(key);
+        if coded.key != key {
+            (coded.key, coded.clip) =
+                (key, code_message(&mut self.clips, present, event, anchor, access));
         }
         coded.clip
     }
 }
 
+/// Every kind at its limit takes 23 bits of tags.
+#[inline(always)]
+fn row_key(tag: u32, age: Option<u32>, access: Audience) -> u32 {
+    tag << 8 | age.unwrap_or(0) << 2 | (access as u32 + 1)
+}
+
+fn code_message(
+    clips: &mut Clips,
+    present: &Present<'_>,
+    event: &Event,
+    anchor: Option<(usize, Known)>,
+    access: Audience,
+) -> Clip {
+    let (rules, mut message) = (present.state.rules(), event.message);
+    rules.events[usize::from(message.index)].layout.conceal(&mut message.words, access);
+    clips.message(rules, &message, anchor.map(|(_, it)| present.census.entity(it.tag, it.age).row))
+}
+
 fn code(
     clips: &mut Clips,
+    buffers: &mut [Vec<i32>; 2],
     census: &Census,
     tag: u32,
     age: Option<u32>,
@@ -94,13 +124,12 @@ fn code(
     if !census.members[tag as usize].has_secrets {
         return code(entity.row, base.map(|base| base.row));
     }
-    let [new, old] = &mut [[0; MAX_ENTITY_WORDS]; 2];
+    let [new, old] = buffers;
     code(concealed(entity, access, new), base.map(|base| concealed(base, access, old)))
 }
 
-fn concealed<'a>(entity: Entity<'_>, access: Audience, buffer: &'a mut [i32]) -> &'a [i32] {
-    let row = &mut buffer[..entity.row.len()];
-    row.copy_from_slice(entity.row);
+fn concealed<'a>(entity: Entity<'_>, access: Audience, row: &'a mut Vec<i32>) -> &'a [i32] {
+    entity.row.clone_into(row);
     entity.spec.layout.conceal(row, access);
     row
 }

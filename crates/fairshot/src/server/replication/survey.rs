@@ -6,7 +6,7 @@ use super::Recipient;
 use super::census::{Member, Place};
 use super::replica::Replica;
 use crate::math::lanes::{Job, LANES, Lanes, Vectors, each};
-use crate::math::{Position, Vec3};
+use crate::math::{Position, Vec3, max};
 use crate::world::{Kind, PlayerId};
 
 /// Seconds ahead for which an entity's course counts towards its being near.
@@ -42,8 +42,9 @@ pub(super) struct Block {
 #[derive(Default)]
 pub(super) struct Survey {
     pub blocks: Vec<Block>,
-    /// By tag, in metres: the gap to each entity, and the least that it will soon be.
+    /// By tag, the square of the way to each entity's centre.
     ranges: Vec<[f32; LANES]>,
+    /// The least gap to it that there will soon be, in metres.
     pub distances: Vec<[f32; LANES]>,
     /// A bit for each that is in a line of fire.
     pub in_line: Vec<u8>,
@@ -81,10 +82,14 @@ impl Survey {
         Surveying { survey: self, recipient, radius, replica }.run_widest();
     }
 
-    /// The gap to an entity that has a place, in metres.
+    /// The gap to an entity in metres, if it has a place and that is under `limit`.
     #[inline]
-    pub fn range(&self, tag: usize) -> f32 {
-        self.ranges.as_flattened()[tag]
+    pub fn range_within(&self, tag: u32, limit: f32) -> Option<f32> {
+        let (index, lane) = (tag as usize / LANES, tag as usize % LANES);
+        let (block, squared) = (&self.blocks[index], self.ranges[index][lane]);
+        let reach = limit + block.radii[lane];
+        (block.placed >> lane & 1 != 0 && squared < reach * reach)
+            .then(|| max(squared.sqrt() - block.radii[lane], 0.0))
     }
 }
 
@@ -116,18 +121,18 @@ impl Job for Surveying<'_> {
             }
             let (offset, radii) = (lanes::<L>(&block.centres) - centre, L::new(block.radii));
             let way = (lanes(&block.velocities) - velocity) * L::splat(LOOK_AHEAD);
-            let share =
-                (-offset.dot(way) / (way.squared() + 1e-6)).max(L::zero()).min(L::splat(1.0));
-            let range = (offset.squared().sqrt() - radii).max(L::zero());
-            let distance = ((offset + way * share).squared().sqrt() - radii).max(L::zero());
+            let (squared, closing, length) =
+                (offset.squared(), -offset.dot(way), way.squared() + 1e-6);
+            let share = (closing / length).max(L::zero()).min(L::splat(1.0));
+            *ranges = squared.numbers();
+            *distances = (squared - share * (closing + closing - share * length)).numbers();
 
-            let (owners, placed) = (L::new(block.owners), L::mask(block.placed & has_place));
-            let is_own = owners.is_at_most(player) & player.is_at_most(owners);
-            *ranges = (range & placed).numbers();
-            *distances = placed.select(distance, L::splat(PLACELESS)).unless(is_own).numbers();
-
-            let is_near = range.is_at_most(L::splat(radius)).bits() as u8
-                | range.is_at_most(L::splat(radius * HYSTERESIS)).bits() as u8 & *relevant;
+            let is_own = block.owned_by(player);
+            let is_within = each!(slack in 2 => {
+                let reach = radii + radius * [1.0, HYSTERESIS][slack];
+                squared.is_at_most(reach * reach).bits() as u8
+            });
+            let is_near = is_within[0] | is_within[1] & *relevant;
             let is_wanted =
                 is_near | !(block.placed & has_place) | block.fixtures | is_own.bits() as u8;
             *relevant = *relevant & !block.exists | is_wanted & block.exists;
@@ -140,10 +145,23 @@ impl Job for Surveying<'_> {
                 }
             }
         }
+
+        // The roots have a loop of their own, so that they do not wait for the divisions.
+        for (block, distances) in survey.blocks.iter().zip(&mut survey.distances) {
+            let gap =
+                (L::new(*distances).max(L::zero()).sqrt() - L::new(block.radii)).max(L::zero());
+            let gap = L::mask(block.placed & has_place).select(gap, L::splat(PLACELESS));
+            *distances = gap.unless(block.owned_by(player)).numbers();
+        }
     }
 }
 
 impl Block {
+    #[inline(always)]
+    fn owned_by<L: Lanes>(&self, player: L) -> L {
+        L::new(self.owners).is_at_most(player) & player.is_at_most(L::new(self.owners))
+    }
+
     #[inline(always)]
     fn in_line<L: Lanes>(&self, (from, direction): (Position, Vec3)) -> u8 {
         let offset = lanes::<L>(&self.centres) - Vectors::splat(from - Position::ORIGIN);
