@@ -91,7 +91,8 @@ fn results(first_level: &str, outcomes: &[Outcome]) -> String {
         let (ours, theirs, result) = (time(*ours_ns), time(*peer_ns), ratio(outcome.speed()));
         text += &format!("| `{name}` | {ours} | {theirs} | {result} | {aim}{missed} | {peer} |\n");
     }
-    for Outcome { name, evidence, .. } in outcomes.iter().filter(|it| it.name.ends_with("tick")) {
+    let is_explained = |it: &&Outcome| it.name.ends_with("tick") || it.name == "client_10x";
+    for Outcome { name, evidence, .. } in outcomes.iter().filter(is_explained) {
         text += &format!("\n**`{name}`**. {evidence}\n");
     }
     text

@@ -1,6 +1,7 @@
 //! Characters, crates and cars in one jam, beside Rapier: what a rollback costs, and where it errs.
 
 pub mod causes;
+mod client;
 mod load;
 mod ours;
 mod rapier;

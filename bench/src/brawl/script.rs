@@ -23,6 +23,7 @@ pub type Order = Arc<Mutex<Option<(State, Build)>>>;
 
 struct Script {
     scene: Scene,
+    seats: usize,
     characters: Kind,
     crates: (Kind, ModelId),
     cars: (Kind, ModelId),
@@ -51,6 +52,11 @@ pub fn level(scene: Scene) -> Result<Arc<Level>, Box<dyn Error>> {
 }
 
 pub fn rules(scene: Scene, order: &Order) -> Result<Arc<Rules>, Box<dyn Error>> {
+    rules_for(scene, seats(scene), order)
+}
+
+/// The same with this many players in each arena.
+pub fn rules_for(scene: Scene, seats: usize, order: &Order) -> Result<Arc<Rules>, Box<dyn Error>> {
     let weapon = format!(
         "[bolt]\ndamage = 1\nrate = 64\nmagazine = 4000\nswitch_time = 0\nimpulse = 0\n\
          pellets = {}\nspread = {}\n\
@@ -66,6 +72,7 @@ pub fn rules(scene: Scene, order: &Order) -> Result<Arc<Rules>, Box<dyn Error>> 
     let wood = Model::cuboid(Vec3::splat(scene::CRATE_HALF_SIZE), scene::CRATE_MASS)?;
     let script = Script {
         scene,
+        seats,
         characters: Deathmatch::default().install(&mut rules),
         crates: (rules.kind(KindSpec::body("crate").limit(2048)), rules.model(wood)),
         cars: (rules.kind(KindSpec::vehicle("car")), rules.model(VehicleSpec::car())),
@@ -88,7 +95,7 @@ impl Hooks for Script {
             let (kind, model) = match start.role {
                 Role::Crate => self.crates,
                 Role::Car => self.cars,
-                Role::Character if body % PLAYERS < seats(self.scene) => continue,
+                Role::Character if body % PLAYERS < self.seats => continue,
                 Role::Character => {
                     let Some(id) = world.spawn(self.characters, None) else { continue };
                     self.start(world, id, &start);
@@ -100,7 +107,7 @@ impl Hooks for Script {
     }
 
     fn joined(&self, world: &mut World<'_>, player: PlayerId) {
-        let (seats, seat) = (seats(self.scene), player.index());
+        let (seats, seat) = (self.seats, player.index());
         let start = self.scene.starts()[seat / seats * PLAYERS + seat % seats];
         if let Some(id) = world.viewpoint(player).map(|it| it.id()) {
             self.start(world, id, &start);
@@ -108,7 +115,7 @@ impl Hooks for Script {
     }
 
     fn before_movement(&self, world: &mut World<'_>) {
-        if seats(self.scene) < PLAYERS {
+        if self.seats < PLAYERS {
             world.for_each(self.characters, |world, id| {
                 let unseated = world.entity(id).filter(|it| it.owner().is_none());
                 if let Some(transform) = unseated.and_then(|it| it.get::<Transform>()) {

@@ -44,7 +44,7 @@ fn full_server(level: &Arc<Level>, rules: &Arc<Rules>) -> Server {
     server
 }
 
-fn time_of(tick: usize, rules: &Rules) -> Duration {
+pub fn time_of(tick: usize, rules: &Rules) -> Duration {
     Duration::from_secs(tick as u64 + 1) / rules.settings().tick_rate
 }
 

@@ -7,12 +7,14 @@ use std::time::Duration;
 use super::ours::Ours;
 use super::rapier::{Rapier, SOLVER_ITERATIONS, SetUp};
 use super::scene::{MOST_ARENAS, Scene};
-use super::{Engine, Jam, POINTS, SPACING, description, our_jam, rapier_jam, server};
+use super::{
+    Engine, GATHERING, Jam, POINTS, SPACING, client, description, our_jam, rapier_jam, server,
+};
 use crate::harness::{Contender, Outcome, best_times, race};
 
 type Run = fn(&mut Jams) -> Result<Outcome, Box<dyn Error>>;
 
-pub const WORKLOADS: [(&str, Run); 8] = [
+pub const WORKLOADS: [(&str, Run); 9] = [
     ("tick", |jams| Ok(jams.race(Job::Tick))),
     ("rollback_10", |jams| Ok(jams.race(Job::Rollback { ticks: 10, points: 8 }))),
     ("rollback_60", |jams| Ok(jams.race(Job::Rollback { ticks: 60, points: 4 }))),
@@ -20,6 +22,7 @@ pub const WORKLOADS: [(&str, Run); 8] = [
     ("tick_controller", Jams::beside_controller),
     ("tick_10x", Jams::ten_arenas),
     ("server_tick", Jams::server),
+    ("client_10x", |_| client_in_ten_arenas()),
     ("triangles_10x", Jams::finer_mesh),
 ];
 
@@ -196,6 +199,30 @@ impl Jams {
             same_work: many >= 10 * few && fine.load.is_busy() && coarse.load.is_busy(),
         })
     }
+}
+
+fn client_in_ten_arenas() -> Result<Outcome, Box<dyn Error>> {
+    let [many, one] =
+        [MOST_ARENAS, 1].map(|arenas| client::Recording::play(Scene { arenas, mesh: None }));
+    let (mut many, mut one) = (many?, one?);
+    let best = best_times(
+        FEW_ROUNDS,
+        server::TICKS,
+        &mut [
+            Box::new(|tick| _ = black_box(many.replay(tick))),
+            Box::new(|tick| _ = black_box(one.replay(tick))),
+        ],
+    );
+    let [ours_ns, peer_ns] = [0, 1].map(|at| mean_ns(&best[at][GATHERING..], POINTS * SPACING));
+    Ok(Outcome {
+        name: String::new(),
+        work: format!("a client's whole frame in one of {MOST_ARENAS} arenas, with its rollbacks"),
+        ours_ns,
+        peer_ns,
+        peer: "Fairshot in one arena".to_owned(),
+        evidence: format!("Among ten arenas, {many}. In one, {one}."),
+        same_work: many.is_full() && one.is_full(),
+    })
 }
 
 fn mean_ns(times: &[Duration], count: usize) -> f64 {

@@ -8,7 +8,7 @@ use super::Rules;
 
 /// Changes whenever the same tick gives other bits than before, or packets are coded differently.
 /// A server and its clients must have the same one.
-pub const SIMULATION_VERSION: u32 = 3;
+pub const SIMULATION_VERSION: u32 = 4;
 
 impl Rules {
     /// A hash of the settings, weapons, profiles, models and schema, the same on every platform.
