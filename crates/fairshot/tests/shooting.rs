@@ -2,7 +2,7 @@
 
 mod yard;
 
-use fairshot::combat::{Arms, Fired, Hit, Impact, Reason, Refusal, Response, Struck, Zone};
+use fairshot::combat::{Arms, Fired, Hit, Impact, Reason, Refusal, Response, Struck, Wall, Zone};
 use fairshot::deathmatch::{Deathmatch, Killed, Score};
 use fairshot::geometry::{Layers, Surface};
 use fairshot::math::{Aim, Position, Vec3, max};
@@ -172,6 +172,32 @@ fn falling_out_of_the_level_kills() {
     yard.steer(0, yard::walk(Vec3::X));
     yard.run(2.5);
     assert_eq!(yard.events::<Killed>().iter().map(|it| it.by).collect::<Vec<_>>(), [None]);
+}
+
+/// It leaves walls to hooks that say nothing of them, except above eye level.
+struct HighWindows(FirstTarget);
+
+impl Hooks for HighWindows {
+    fn wall(&self, state: &State, wall: &mut Wall<'_>) {
+        match wall.entry.metres()[1] > 1.5 {
+            true => wall.response = Response::Ignore,
+            false => self.0.wall(state, wall),
+        }
+    }
+}
+
+#[test]
+fn wall_hook_is_still_asked_after_it_has_left_a_wall_to_the_default() {
+    let mut level = floor_with(&IN_LINE);
+    level.cuboid(Position::new(0.0, 0.0, -5.0), Vec3::new(5.0, 5.0, 0.1));
+    let hook = |rules: &mut fairshot::world::RulesBuilder| {
+        _ = rules.hooks(HighWindows(FirstTarget(Response::Stop)))
+    };
+    let mut yard = Yard::with(&mut level, armed(RIFLE), Deathmatch::default(), hook);
+    assert_eq!(
+        [1.1, 1.1, 1.6].map(|height| shoot(&mut yard, 0.0, height)),
+        [None, None, Some(Zone::Head)]
+    );
 }
 
 struct FirstTarget(Response);

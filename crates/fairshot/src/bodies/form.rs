@@ -189,18 +189,7 @@ pub(crate) fn overlap_collider(
 }
 
 impl State {
-    /// The entities whose colliders on `layers` a ray touches, in order of id.
-    pub(crate) fn colliders_across<'a>(
-        &'a self,
-        level: &'a Level,
-        from: Position,
-        delta: Vec3,
-        layers: Layers,
-    ) -> impl Iterator<Item = Entity<'a>> {
-        self.with::<Collider>().filter(self.is_across(level, from, delta, layers))
-    }
-
-    /// The test that picks those.
+    /// A test of whether a ray touches an entity's collider on `layers`.
     #[inline]
     pub(crate) fn is_across<'a>(
         &'a self,

@@ -5,8 +5,8 @@ use wide::{f32x4, i32x4};
 use crate::math::lanes::{each, natively, packed};
 use crate::math::{Position, Vec3};
 
-/// The strips across each axis, between the furthest boxes. There are half as many as boxes.
-const STRIPS: std::ops::RangeInclusive<usize> = 16..=512;
+/// The strips across each axis, between the furthest boxes of a group. There are half as many as boxes.
+const STRIPS: std::ops::RangeInclusive<usize> = 16..=128;
 
 pub(super) const WORD: usize = u64::BITS as usize;
 
@@ -54,16 +54,34 @@ struct Marks {
     ended: [[u64; WORDS]; 3],
 }
 
-#[derive(Default)]
-pub(crate) struct Grid {
-    /// The boxes, which are named by their index here.
-    pub boxes: Vec<Bounds>,
+/// The strips of one [`GROUP`] of boxes. Those that were made together are often near each other, so
+/// in a wide world most groups are ruled out whole.
+struct Strips {
+    whole: Bounds,
     /// Where the first strips start, the strips in a step of the position grid, and the last strip.
     corner: f32x4,
     scale: f32x4,
     last: f32x4,
-    strips: usize,
-    /// For each [`GROUP`] of boxes, a row for each strip and one more.
+    /// The index of the first one's marks.
+    first: usize,
+}
+
+impl Strips {
+    /// A point further along never has an earlier strip, which is all that a query relies on.
+    #[inline(always)]
+    fn at(&self, point: i32x4) -> [usize; 3] {
+        let strips = (point.round_float() - self.corner) * self.scale;
+        let strips = strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int().to_array();
+        each!(axis in 3 => self.first + strips[axis] as u32 as usize)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Grid {
+    /// The boxes, which are named by their index here.
+    pub boxes: Vec<Bounds>,
+    groups: Vec<Strips>,
+    /// For each group, a row for each strip and one more.
     marks: Vec<Marks>,
 }
 
@@ -77,23 +95,28 @@ impl Grid {
 
     #[inline(always)]
     fn mark(&mut self) {
+        self.groups.clear();
         self.marks.clear();
-        let Some(&first) = self.boxes.first() else { return };
-        let whole = self.boxes.iter().fold(first, |whole, it| Bounds {
-            low: whole.low.min(it.low),
-            high: whole.high.max(it.high),
-        });
-        let strips = (self.boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
-        self.last = f32x4::splat((strips - 1) as f32);
-        self.corner = whole.low.round_float();
-        self.scale = f32x4::splat(strips as f32) / (whole.high.round_float() - self.corner + 1.0);
+        for boxes in self.boxes.chunks(GROUP) {
+            let whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
+                low: whole.low.min(it.low),
+                high: whole.high.max(it.high),
+            });
+            let (count, corner) =
+                ((boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end()), whole.low.round_float());
+            let scale = f32x4::splat(count as f32) / (whole.high.round_float() - corner + 1.0);
+            let strips = Strips {
+                whole,
+                corner,
+                scale,
+                last: f32x4::splat((count - 1) as f32),
+                first: self.marks.len(),
+            };
 
-        self.strips = strips;
-        let mut marks = std::mem::take(&mut self.marks);
-        marks.resize((strips + 1) * self.boxes.len().div_ceil(GROUP), Marks::default());
-        for (boxes, marks) in self.boxes.chunks(GROUP).zip(marks.chunks_exact_mut(strips + 1)) {
+            self.marks.resize(strips.first + count + 1, Marks::default());
+            let marks = &mut self.marks[..];
             for (index, bounds) in boxes.iter().enumerate() {
-                let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
+                let (low, high) = (strips.at(bounds.low), strips.at(bounds.high));
                 let (word, bit) = (index / WORD % WORDS, 1 << (index % WORD));
                 for axis in 0..3 {
                     marks[low[axis]].begun[axis][word] |= bit;
@@ -101,13 +124,13 @@ impl Grid {
                 }
             }
             let mut so_far = Marks::default();
-            for marks in marks {
+            for marks in &mut marks[strips.first..] {
                 so_far.begun = each!(axis in 3 => each!(word in 4 => so_far.begun[axis][word] | marks.begun[axis][word]));
                 so_far.ended = each!(axis in 3 => each!(word in 4 => so_far.ended[axis][word] | marks.ended[axis][word]));
                 *marks = so_far;
             }
+            self.groups.push(strips);
         }
-        self.marks = marks;
     }
 
     /// Lists the boxes that meet `bounds`, in order.
@@ -139,26 +162,20 @@ impl Grid {
     /// Gives each group's index, and a bit for each of its boxes that shares strips with `bounds`.
     #[inline(always)]
     pub(super) fn each_group(&self, bounds: &Bounds, mut visit: impl FnMut(usize, [u64; WORDS])) {
-        let (low, high) = (self.strips_at(bounds.low), self.strips_at(bounds.high));
-        for group in 0..self.boxes.len().div_ceil(GROUP) {
-            let first = group * (self.strips + 1);
-            let begun = each!(axis in 3 => &self.marks[first + high[axis]].begun[axis]);
-            let ended = each!(axis in 3 => &self.marks[first + low[axis]].ended[axis]);
+        for (group, strips) in self.groups.iter().enumerate() {
+            // For one group, the test would be too even a bet to be worth it.
+            if self.groups.len() > 1 && !strips.whole.meets(bounds) {
+                continue;
+            }
+            let (low, high) = (strips.at(bounds.low), strips.at(bounds.high));
+            let begun = each!(axis in 3 => &self.marks[high[axis]].begun[axis]);
+            let ended = each!(axis in 3 => &self.marks[low[axis]].ended[axis]);
             let close = each!(word in 4 => {
                 begun[0][word] & begun[1][word] & begun[2][word]
                     & !(ended[0][word] | ended[1][word] | ended[2][word])
             });
             visit(group, close);
         }
-    }
-
-    /// A point further along never has an earlier strip, which is all that a query relies on.
-    #[inline(always)]
-    fn strips_at(&self, point: i32x4) -> [usize; 3] {
-        let strips = (point.round_float() - self.corner) * self.scale;
-        let [x, y, z, _] =
-            strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int().to_array();
-        [x as u32 as usize, y as u32 as usize, z as u32 as usize]
     }
 }
 

@@ -285,3 +285,66 @@ impl BoundsCache {
         &mut self.bounds[index]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+    use crate::bodies::Model;
+    use crate::world::{Header, MAX_ENTITY_WORDS, Rules, Scene, Settings};
+
+    #[test]
+    fn bound_holds_a_tumbling_plank_at_every_moment_between_two_states() {
+        let (half, level) = (Vec3::new(2.0, 0.1, 0.5), Level::builder().build().unwrap());
+        let mut rules = Rules::builder(Settings::default());
+        let (kind, model) = (
+            rules.kind(KindSpec::collider("plank")),
+            rules.model(Model::cuboid(half, 9.0).unwrap()),
+        );
+        let (rules, id) = (rules.build().unwrap(), EntityId::from_serial(kind, 1));
+        let state_with = |position, rotation| {
+            let mut state = State::new(&rules, Tick(0));
+            let header = Header { id: Some(id), owner: None };
+            state.tables[kind.index()]
+                .push(rules.kinds[kind.index()].blank_row(&header, &mut [0; MAX_ENTITY_WORDS]));
+            state.store(id, &Collider::new(model));
+            state.store(id, &Transform { rotation, ..Transform::at(position) });
+            state
+        };
+
+        let (mut random, mut flat) = (Pcg32::seed_from_u64(1), 0);
+        for case in 0..2000 {
+            let mut vector =
+                |size: f32| Vec3::from([(); 3].map(|()| random.random_range(-size..size)));
+            let (rotation, size) = (Quat::from_turn(vector(2.0)), [0.001, 0.1, 2.0][case % 3]);
+            let from = state_with(Position::ORIGIN, rotation);
+            let to = state_with(
+                Position::ORIGIN + vector(size),
+                Quat::from_turn(vector(size)) * rotation,
+            );
+            let bound = Bounds::around(&level, &from, &[&to]).targets[0].sphere;
+            flat += usize::from(bound.rise < 0.5 * bound.radius);
+            for fraction in [0, 20_000, 45_000, u16::MAX] {
+                let (scene, buffer) =
+                    (Scene::between(&from, &to, fraction), &mut [0; MAX_ENTITY_WORDS]);
+                let pose = scene.pose(scene.entity(id, buffer).unwrap()).unwrap();
+                for corner in 0..8 {
+                    let side = |axis: usize| {
+                        if corner >> axis & 1 == 0 { -half[axis] } else { half[axis] }
+                    };
+                    let way = pose.position - bound.centre
+                        + pose.rotation * Vec3::from([0, 1, 2].map(side));
+                    let excess = [
+                        way.y.abs() - bound.rise,
+                        way.flat().length() - bound.girth,
+                        way.length() - bound.radius,
+                    ];
+                    assert!(excess.iter().all(|it| *it < 1e-3), "case {case}: {excess:?}");
+                }
+            }
+        }
+        assert!(flat > 100, "{flat}");
+    }
+}

@@ -32,6 +32,11 @@ impl Position {
         metres.iter().all(|it| it.abs() <= Self::REACH).then(|| metres.into())
     }
 
+    #[inline]
+    fn in_steps(offset: Vec3) -> i32x4 {
+        round_lanes(packed(offset, 0.0) * Self::STEPS_PER_METRE)
+    }
+
     /// Its steps on each axis, and a zero.
     #[inline]
     pub(crate) fn lanes(self) -> i32x4 {
@@ -66,8 +71,7 @@ impl Add<Vec3> for Position {
 
     #[inline]
     fn add(self, offset: Vec3) -> Self {
-        let steps = round_lanes(packed(offset, 0.0) * Self::STEPS_PER_METRE);
-        let [x, y, z, _] = self.lanes().saturating_add(steps).to_array();
+        let [x, y, z, _] = self.lanes().saturating_add(Self::in_steps(offset)).to_array();
         Self([x, y, z])
     }
 }

@@ -13,7 +13,8 @@ use crate::math::lanes::{LANES, Lanes, Vectors, each};
 const PARALLEL: f32 = 1e-3;
 
 /// Points bear less of the friction as their gap exceeds the least, and none from this many metres.
-const BEARING: f32 = 0.02;
+/// With less, a heap rocks for longer once it is left alone.
+const BEARING: f32 = 0.025;
 
 /// Two blocks that may touch, and the axis of the first whose face the second is nearest to.
 #[derive(Clone, Copy)]

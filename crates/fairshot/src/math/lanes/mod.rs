@@ -212,6 +212,7 @@ mod tests {
     use rand_pcg::Pcg32;
 
     use super::*;
+    use crate::math::{max, min};
 
     struct Check([[f32; LANES]; 4]);
 
@@ -226,7 +227,7 @@ mod tests {
             };
             agree((a + b) * a - b / -a, |a, b| (a + b) * a - b / -a);
             agree(a.min(b) * 2.0 + a.max(b).abs().sqrt(), |a, b| {
-                a.min(b) * 2.0 + a.max(b).abs().sqrt()
+                min(a, b) * 2.0 + max(a, b).abs().sqrt()
             });
             agree(a.flipped(b), |a, b| if b < 0.0 { -a } else { a });
             let is_equal = a.is_at_most(b).unless(a.is_below(b));

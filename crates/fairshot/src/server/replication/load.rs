@@ -1,7 +1,5 @@
 //! Filling one snapshot with the highest bids that fit.
 
-use arrayvec::ArrayVec;
-
 use super::bids::{Bid, Bids, Rank};
 use super::replica::{Replica, Told};
 use super::stock::Stock;
@@ -11,9 +9,6 @@ use crate::wire::{Clip, Clips, News, SnapshotWriter};
 
 /// Bids that may be found too big before a snapshot counts as full. Each had to be coded.
 const MAX_MISFITS: usize = 3;
-
-/// About how many rows a busy snapshot holds.
-const LIKELY_ROWS: usize = 48;
 
 /// The bits that a snapshot has for news: by its budget, and by the limit on any packet.
 #[derive(Clone, Copy)]
@@ -54,9 +49,7 @@ impl Load {
 
         let (mut misfits, mut is_first) = (0, true);
         for are_likely in [true, false] {
-            let bids = bids.ranked(are_likely);
-            order.fetch_bases(&bids[..bids.len().min(LIKELY_ROWS)]);
-            for &bid in bids {
+            for &bid in bids.ranked(are_likely) {
                 // A row that is bigger than the whole budget goes when it has waited its way to the front.
                 let is_let_off = bid.rank == Rank::VITAL
                     || std::mem::take(&mut is_first) && self.bits < room.budget / 2;
@@ -163,25 +156,6 @@ impl Load {
 }
 
 impl Order<'_> {
-    /// Old rows are long out of the cache. Reading them in one short loop has memory fetch them all at
-    /// once, where coding would wait for each in turn.
-    #[inline(always)]
-    fn fetch_bases(&self, bids: &[Bid]) {
-        /// The words in a line of the cache.
-        const LINE: usize = 16;
-        let mut rows = ArrayVec::<_, LIKELY_ROWS>::new();
-        for &Bid { tag, .. } in bids {
-            if let Some(age) =
-                self.replica.base_of(tag).filter(|_| self.present.census.existing.has(tag))
-            {
-                rows.push(self.present.census.entity(tag, age).row);
-            }
-        }
-        let lines =
-            |row: &[i32]| (0..5).fold(0, |sum, line| sum ^ row[(line * LINE).min(row.len() - 1)]);
-        std::hint::black_box(rows.into_iter().fold(0, |sum, row| sum ^ lines(row)));
-    }
-
     #[inline]
     fn is_wanted(&self, tag: u32) -> bool {
         self.present.census.existing.has(tag) && self.replica.relevant.has(tag)
