@@ -77,7 +77,8 @@ fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
             const NAME: &'static str = stringify!(#name);
             const FIELDS: &'static [::fairshot::schema::Field] = &[#(#descriptions),*];
 
-            #[inline]
+            // So that fields which the caller has no use for cost nothing.
+            #[inline(always)]
             fn read(words: &[i32]) -> Self {
                 let words = &words[..#offset];
                 Self { #(#reads),* }

@@ -6,12 +6,13 @@ use crate::math::lanes::{each, natively, packed};
 use crate::math::{Position, Vec3};
 
 /// The strips across each axis, between the furthest boxes of a group. There are half as many as boxes.
-const STRIPS: std::ops::RangeInclusive<usize> = 16..=128;
+const STRIPS: std::ops::RangeInclusive<usize> = 16..=ROWS - 1;
+const ROWS: usize = 128;
 
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// The boxes that are looked through at once: one wide vector of bits.
-const WORDS: usize = 4;
+pub(super) const WORDS: usize = 4;
 pub(super) const GROUP: usize = WORDS * WORD;
 
 /// A box along the world's axes, on the position grid.
@@ -40,39 +41,103 @@ impl Bounds {
     }
 
     #[inline]
+    pub fn between(low: Position, high: Position) -> Self {
+        Self { low: low.lanes(), high: high.lanes() }
+    }
+
+    #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         !(self.low.simd_gt(other.high) | other.low.simd_gt(self.high)).any()
     }
 }
 
-/// For one strip, a bit for each of a group of boxes: those that have begun by it on each axis, and
-/// those that ended before it.
+/// A bit for each of a [`GROUP`] of boxes.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Marks {
-    begun: [[u64; WORDS]; 3],
-    ended: [[u64; WORDS]; 3],
-}
+#[repr(align(32))]
+pub(super) struct Bits(pub [u64; WORDS]);
 
-/// The strips of one [`GROUP`] of boxes. Those that were made together are often near each other, so
-/// in a wide world most groups are ruled out whole.
+/// The strips of one group. Boxes that were made together are often near each other, so in a wide
+/// world most groups are ruled out whole.
 struct Strips {
     whole: Bounds,
     /// Where the first strips start, the strips in a step of the position grid, and the last strip.
     corner: f32x4,
     scale: f32x4,
     last: f32x4,
-    /// The index of the first one's marks.
-    first: usize,
+    /// For each axis and strip, the boxes that have begun by it, and those that ended before it.
+    begun: [[Bits; ROWS]; 3],
+    ended: [[Bits; ROWS]; 3],
 }
 
 impl Strips {
+    #[cold]
+    fn blank() -> Box<Self> {
+        let (whole, corner, scale, last) = Default::default();
+        let marks = [[Bits::default(); ROWS]; 3];
+        Box::new(Self { whole, corner, scale, last, begun: marks, ended: marks })
+    }
+
     /// A point further along never has an earlier strip, which is all that a query relies on.
     #[inline(always)]
-    fn at(&self, point: i32x4) -> [usize; 3] {
+    fn at(&self, point: i32x4) -> i32x4 {
         let strips = (point.round_float() - self.corner) * self.scale;
-        let strips = strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int().to_array();
-        each!(axis in 3 => self.first + strips[axis] as u32 as usize)
+        strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int()
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, boxes: &[Bounds]) {
+        self.whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
+            low: whole.low.min(it.low),
+            high: whole.high.max(it.high),
+        });
+        let count = (boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
+        self.corner = self.whole.low.round_float();
+        self.scale =
+            f32x4::splat(count as f32) / (self.whole.high.round_float() - self.corner + 1.0);
+        self.last = f32x4::splat((count - 1) as f32);
+
+        for column in self.begun.iter_mut().chain(&mut self.ended) {
+            column[..=count].fill(Bits::default());
+        }
+        for (index, bounds) in boxes.iter().enumerate() {
+            let (first, after) = (rows(self.at(bounds.low)), rows(self.at(bounds.high) + 1));
+            let (word, bit) = (index / WORD % WORDS, 1 << (index % WORD));
+            each!(axis in 3 => self.begun[axis][first[axis]].0[word] |= bit);
+            each!(axis in 3 => self.ended[axis][after[axis]].0[word] |= bit);
+        }
+        for (begun, ended) in self.begun.iter_mut().zip(&mut self.ended) {
+            let mut so_far = [Bits::default(); 2];
+            for (begun, ended) in begun[..count].iter_mut().zip(ended) {
+                so_far = [so_far[0].with(begun), so_far[1].with(ended)];
+                [*begun, *ended] = so_far;
+            }
+        }
+    }
+
+    /// The boxes that share strips with `bounds` on every axis.
+    #[inline(always)]
+    fn sharing(&self, bounds: &Bounds) -> Bits {
+        let (first, last) = (rows(self.at(bounds.low)), rows(self.at(bounds.high)));
+        let begun = each!(axis in 3 => &self.begun[axis][last[axis]].0);
+        let ended = each!(axis in 3 => &self.ended[axis][first[axis]].0);
+        Bits(each!(word in 4 => {
+            begun[0][word] & begun[1][word] & begun[2][word]
+                & !(ended[0][word] | ended[1][word] | ended[2][word])
+        }))
+    }
+}
+
+/// Strips as indices that plainly need no check.
+#[inline(always)]
+fn rows(strips: i32x4) -> [usize; 3] {
+    let strips = strips.to_array();
+    each!(axis in 3 => strips[axis] as usize % ROWS)
+}
+
+impl Bits {
+    #[inline(always)]
+    fn with(self, other: &Self) -> Self {
+        Self(each!(word in 4 => self.0[word] | other.0[word]))
     }
 }
 
@@ -80,57 +145,24 @@ impl Strips {
 pub(crate) struct Grid {
     /// The boxes, which are named by their index here.
     pub boxes: Vec<Bounds>,
-    groups: Vec<Strips>,
-    /// For each group, a row for each strip and one more.
-    marks: Vec<Marks>,
+    /// It may have more than are in use.
+    #[expect(clippy::vec_box, reason = "each is too big to move")]
+    groups: Vec<Box<Strips>>,
+    in_use: usize,
 }
 
 impl Grid {
     pub fn build(&mut self) {
+        self.in_use = self.boxes.len().div_ceil(GROUP);
+        self.groups.resize_with(self.groups.len().max(self.in_use), Strips::blank);
         natively(
             #[inline(always)]
-            || self.mark(),
-        );
-    }
-
-    #[inline(always)]
-    fn mark(&mut self) {
-        self.groups.clear();
-        self.marks.clear();
-        for boxes in self.boxes.chunks(GROUP) {
-            let whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
-                low: whole.low.min(it.low),
-                high: whole.high.max(it.high),
-            });
-            let (count, corner) =
-                ((boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end()), whole.low.round_float());
-            let scale = f32x4::splat(count as f32) / (whole.high.round_float() - corner + 1.0);
-            let strips = Strips {
-                whole,
-                corner,
-                scale,
-                last: f32x4::splat((count - 1) as f32),
-                first: self.marks.len(),
-            };
-
-            self.marks.resize(strips.first + count + 1, Marks::default());
-            let marks = &mut self.marks[..];
-            for (index, bounds) in boxes.iter().enumerate() {
-                let (low, high) = (strips.at(bounds.low), strips.at(bounds.high));
-                let (word, bit) = (index / WORD % WORDS, 1 << (index % WORD));
-                for axis in 0..3 {
-                    marks[low[axis]].begun[axis][word] |= bit;
-                    marks[high[axis] + 1].ended[axis][word] |= bit;
+            || {
+                for (strips, boxes) in self.groups.iter_mut().zip(self.boxes.chunks(GROUP)) {
+                    strips.mark(boxes);
                 }
-            }
-            let mut so_far = Marks::default();
-            for marks in &mut marks[strips.first..] {
-                so_far.begun = each!(axis in 3 => each!(word in 4 => so_far.begun[axis][word] | marks.begun[axis][word]));
-                so_far.ended = each!(axis in 3 => each!(word in 4 => so_far.ended[axis][word] | marks.ended[axis][word]));
-                *marks = so_far;
-            }
-            self.groups.push(strips);
-        }
+            },
+        );
     }
 
     /// Lists the boxes that meet `bounds`, in order.
@@ -142,7 +174,7 @@ impl Grid {
     /// Visits them.
     #[inline(always)]
     pub fn each_meeting(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
-        self.each_group(bounds, |group, words| {
+        self.each_group(bounds, |group, Bits(words)| {
             for (word, mut close) in words.into_iter().enumerate() {
                 // Tested first and visited after, since the test is too even a bet to branch on.
                 let (first, mut met) = (group * GROUP + word * WORD, 0);
@@ -161,20 +193,17 @@ impl Grid {
 
     /// Gives each group's index, and a bit for each of its boxes that shares strips with `bounds`.
     #[inline(always)]
-    pub(super) fn each_group(&self, bounds: &Bounds, mut visit: impl FnMut(usize, [u64; WORDS])) {
-        for (group, strips) in self.groups.iter().enumerate() {
-            // For one group, the test would be too even a bet to be worth it.
-            if self.groups.len() > 1 && !strips.whole.meets(bounds) {
-                continue;
+    pub(super) fn each_group(&self, bounds: &Bounds, mut visit: impl FnMut(usize, Bits)) {
+        match &self.groups[..self.in_use] {
+            // Testing the whole would be too even a bet to be worth it.
+            [only] => visit(0, only.sharing(bounds)),
+            groups => {
+                for (group, strips) in groups.iter().enumerate() {
+                    if strips.whole.meets(bounds) {
+                        visit(group, strips.sharing(bounds));
+                    }
+                }
             }
-            let (low, high) = (strips.at(bounds.low), strips.at(bounds.high));
-            let begun = each!(axis in 3 => &self.marks[high[axis]].begun[axis]);
-            let ended = each!(axis in 3 => &self.marks[low[axis]].ended[axis]);
-            let close = each!(word in 4 => {
-                begun[0][word] & begun[1][word] & begun[2][word]
-                    & !(ended[0][word] | ended[1][word] | ended[2][word])
-            });
-            visit(group, close);
         }
     }
 }
@@ -209,7 +238,7 @@ mod tests {
                 grid.find(&bounds, &mut found);
                 let meets = |index: &u32| grid.boxes[*index as usize].meets(&bounds);
                 assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
-                pairing.ask(&grid, name, bounds, None);
+                pairing.ask(name, bounds);
                 all.extend(found.iter().map(|&index| [name, index]));
             }
             assert_eq!(pairing.answer(&grid), all);

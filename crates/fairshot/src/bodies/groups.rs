@@ -15,9 +15,10 @@ impl Groups {
 
     #[inline(always)]
     pub fn join(&mut self, [one, other]: [usize; 2]) {
-        let (first, second) = (self.climb(one), self.climb(other));
+        let earlier = &mut self.earlier[..];
+        let (first, second) = (climb(earlier, one), climb(earlier, other));
         for member in [one, other, first.max(second)] {
-            self.earlier[member] = first.min(second) as u32;
+            earlier[member] = first.min(second) as u32;
         }
     }
 
@@ -33,14 +34,15 @@ impl Groups {
     pub fn leader(&self, member: usize) -> usize {
         self.earlier[member] as usize
     }
+}
 
-    /// Two steps nearly always reach the top, and taking them blindly saves a branch that is an even bet.
-    #[inline]
-    fn climb(&self, member: usize) -> usize {
-        let mut member = self.leader(self.leader(member));
-        while self.leader(member) != member {
-            member = self.leader(member);
-        }
-        member
+/// Two steps nearly always reach the top, and taking them blindly saves a branch that is an even bet.
+#[inline(always)]
+fn climb(earlier: &[u32], member: usize) -> usize {
+    let above = |member: usize| earlier[member] as usize;
+    let mut member = above(above(member));
+    while above(member) != member {
+        member = above(member);
     }
+    member
 }

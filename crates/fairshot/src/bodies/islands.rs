@@ -10,7 +10,7 @@ use crate::world::World;
 
 #[derive(Clone, Copy, Default)]
 struct Island {
-    /// Twice its kinetic energy before the solve, and after.
+    /// Twice its kinetic energy before the solve, and after, unless it is driven.
     energies: [f32; 2],
     /// The square of its highest speed before the solve.
     fastest: f32,
@@ -57,11 +57,6 @@ impl Bodies {
         crush.links.iter().for_each(|&bodies| islands.groups.join(bodies));
         islands.groups.settle();
 
-        for (body, rigid) in solver.rigids.iter().enumerate() {
-            let island = islands.of(body);
-            island.energies[0] += rigid.doubled_energy();
-            island.fastest = max(island.fastest, rigid.velocity.linear.length_squared());
-        }
         let on_movers =
             solver.contacts.iter().filter(|it| it.bodies[0] != GROUND && !is_loose(it.bodies[0]));
         for body in on_movers.map(|it| it.bodies[1]).chain(solver.tyres.iter().map(|it| it.body)) {
@@ -70,6 +65,13 @@ impl Bodies {
         for body in pushers.iter().filter_map(Pusher::rigid) {
             islands.of(body).has_character = true;
         }
+        for (body, rigid) in solver.rigids.iter().enumerate() {
+            let island = islands.of(body);
+            island.fastest = max(island.fastest, rigid.velocity.linear.length_squared());
+            if !island.driven {
+                island.energies[0] += rigid.doubled_energy();
+            }
+        }
     }
 
     /// Takes back the energy that a solve cut short has added, and the speed of a body that
@@ -77,17 +79,20 @@ impl Bodies {
     pub(super) fn restrain(&mut self) {
         let Self { solver, islands, .. } = self;
         for (body, rigid) in solver.rigids.iter().enumerate() {
-            islands.of(body).energies[1] += rigid.doubled_energy();
+            let island = islands.of(body);
+            if !island.driven {
+                island.energies[1] += rigid.doubled_energy();
+            }
         }
         for (body, rigid) in solver.rigids.iter_mut().enumerate() {
-            let Island { energies: [before, after], fastest, driven, has_character, .. } =
+            let Island { energies: [before, after], fastest, has_character, .. } =
                 *islands.of(body);
             let Rigid { velocity: Twist { linear, angular }, .. } = rigid;
-            if after > before && !driven {
+            if after > before {
                 let kept = (before / after).sqrt();
                 (*linear, *angular) = (*linear * kept, *angular * kept);
             }
-            if has_character {
+            if has_character && linear.length_squared() > MAX_SHOVE_SPEED * MAX_SHOVE_SPEED {
                 *linear = linear.limited(max(fastest.sqrt(), MAX_SHOVE_SPEED));
             }
         }
@@ -97,13 +102,10 @@ impl Bodies {
     pub(super) fn count_stillness(&mut self, world: &World<'_>) {
         let Self { roster, solver, islands, .. } = self;
         let (delay, dt) = (world.rules.ticks(SLEEP_DELAY) as u8, world.rules.tick_seconds());
-        for index in 0..roster.actives.len() {
-            let radius =
-                roster.model(world, roster.actives[index].solid).map_or(0.0, |it| it.radius);
-            let active = &mut roster.actives[index];
+        for active in &mut roster.actives {
             let Some(body) = &mut active.body else { continue };
             let travel = solver.rigids[active.rigid].travel;
-            let speed = max(travel.linear.length(), travel.angular.length() * radius) / dt;
+            let speed = max(travel.linear.length(), travel.angular.length() * active.radius) / dt;
             body.rest = if speed >= RESTLESS_SPEED || !world.rules.settings().body_sleep {
                 0
             } else if speed >= STILL_SPEED {

@@ -148,7 +148,7 @@ impl Bodies {
         let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
         let fall = world.rules.settings().body_gravity * dt * dt;
         let approach = Approach { motion, margin: MARGIN + this.swing + fall, seam: model.seam() };
-        let half = Form::Model(model).half_extents(&this.rotation) + Vec3::splat(approach.margin);
+        let half = this.half + Vec3::splat(approach.margin);
         let (low, high) = (motion.lowest(Vec3::ZERO) - half, motion.highest(Vec3::ZERO) + half);
         geometry.gather(this.start.position, low, high, Layers::MOVEMENT, &mut self.nearby);
         approach

@@ -55,6 +55,7 @@ mod vehicle;
 
 pub(crate) use access::{disturb, release};
 pub(crate) use form::{collider_radius, collider_size, overlap_collider, sweep_collider};
+pub(crate) use frame::Matrix;
 pub(crate) use grid::{Bounds as GridBox, Grid};
 pub use model::{Model, ModelId, Shape};
 pub use movers::Transit;

@@ -5,7 +5,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::grid::{Bounds, GROUP, Grid, WORD};
+use super::grid::{Bits, Bounds, GROUP, Grid, WORD, WORDS};
+use crate::math::lanes::{each, natively};
+
+/// Room from the start, so that a match seldom makes the lists grow.
+const ROOM: usize = 512;
 
 /// Up to 64 boxes that share strips with a query.
 #[derive(Clone, Copy, Default)]
@@ -15,19 +19,14 @@ struct Close {
     bits: u64,
 }
 
-/// A set of a grid's boxes.
+/// The boxes of a grid that have had their turn.
 #[derive(Default)]
-pub(crate) struct Skipped(Vec<[u64; GROUP / WORD]>);
+pub(crate) struct Done(Vec<Bits>);
 
-impl Skipped {
+impl Done {
     pub fn reset(&mut self, grid: &Grid) {
         self.0.clear();
-        self.0.resize(grid.boxes.len().div_ceil(GROUP), [0; _]);
-    }
-
-    #[inline]
-    pub fn add(&mut self, index: usize) {
-        self.0.as_flattened_mut()[index / WORD] |= 1 << (index % WORD);
+        self.0.resize(grid.boxes.len().div_ceil(GROUP), Bits::default());
     }
 }
 
@@ -37,61 +36,100 @@ pub(crate) struct Pairing {
     /// These two only grow, and have rubbish past what is in use.
     close: Vec<Close>,
     pairs: Vec<[u32; 2]>,
-    close_count: usize,
 }
 
 impl Default for Pairing {
     fn default() -> Self {
-        /// Room from the start, so that a match seldom makes it grow.
-        const ROOM: usize = 256;
-        let (close, pairs) = (Vec::with_capacity(2 * ROOM), Vec::with_capacity(2 * ROOM));
-        Self { queries: Vec::with_capacity(ROOM), close, pairs, close_count: 0 }
+        let (close, pairs) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
+        Self { queries: Vec::with_capacity(ROOM), close, pairs }
     }
 }
 
 impl Pairing {
-    /// Asks for the boxes that meet `bounds`, except for any that are `skipped`.
+    /// Asks for the boxes that meet `bounds`.
     #[inline(always)]
-    pub fn ask(&mut self, grid: &Grid, name: u32, bounds: Bounds, skipped: Option<&Skipped>) {
-        // One more is read ahead.
-        let room = self.close_count + grid.boxes.len().next_multiple_of(GROUP) / WORD + 1;
-        if self.close.len() < room {
-            self.close.resize(2 * room, Close::default());
-        }
-        let (query, close, mut count) =
-            (self.queries.len() as u32, &mut self.close[..], self.close_count);
-        grid.each_group(&bounds, |group, words| {
-            let (close, mut added) = (&mut close[count..][..words.len()], 0);
-            let skipped = skipped.map_or([0; _], |it| it.0[group]);
-            for (word, (bits, skipped)) in words.into_iter().zip(skipped).enumerate() {
-                let (first, bits) = ((group * GROUP + word * WORD) as u32, bits & !skipped);
-                close[added] = Close { query, first, bits };
-                added += usize::from(bits != 0);
-            }
-            count += added;
-        });
-        self.close_count = count;
+    pub fn ask(&mut self, name: u32, bounds: Bounds) {
         self.queries.push((bounds, name));
     }
 
     /// Answers all that has been asked since the last time, in order: a name and a box for each meeting.
     pub fn answer(&mut self, grid: &Grid) -> &[[u32; 2]] {
-        let (close, end) = (&self.close[..], std::mem::take(&mut self.close_count));
-        let (mut at, mut count, mut bits) = (0, 0, close.first().map_or(0, |it| it.bits));
-        while at < end {
-            if self.pairs.len() == count {
-                self.pairs.resize(2 * count + WORD, [0; 2]);
+        self.answer_except(grid, None)
+    }
+
+    /// The same for queries that are the grid's own boxes, named by their indices. Each is done from
+    /// its turn on, and is left out of the answers, so that a pair comes once.
+    pub fn answer_in_turn(&mut self, grid: &Grid, done: &mut Done) -> &[[u32; 2]] {
+        self.answer_except(grid, Some(done))
+    }
+
+    #[inline(always)]
+    fn answer_except(&mut self, grid: &Grid, done: Option<&mut Done>) -> &[[u32; 2]] {
+        let mut count = 0;
+        natively(
+            #[inline(always)]
+            || {
+                let close = match done {
+                    Some(done) => self.find_close(grid, Some(&mut done.0)),
+                    None => self.find_close(grid, None),
+                };
+                count = self.test_close(&grid.boxes, close);
+            },
+        );
+        self.queries.clear();
+        &self.pairs[..count]
+    }
+
+    /// Gives how many it has listed.
+    #[inline(always)]
+    fn find_close(&mut self, grid: &Grid, mut done: Option<&mut [Bits]>) -> usize {
+        // One more is read ahead.
+        let (mut count, most_each) = (0, grid.boxes.len().div_ceil(GROUP) * WORDS + 1);
+        for ((bounds, name), query) in self.queries.iter().zip(0..) {
+            if self.close.len() < count + most_each {
+                self.close.resize(2 * (count + most_each), Close::default());
             }
-            let (pairs, Close { query, first, .. }) = (&mut self.pairs[..], close[at]);
-            let ((bounds, name), index) =
-                (&self.queries[query as usize], first + bits.trailing_zeros());
+            if let (Some(done), index) = (&mut done, *name as usize) {
+                done[index / GROUP].0[index / WORD % WORDS] |= 1 << (index % WORD);
+            }
+            let (close, done) = (&mut self.close[..], done.as_deref());
+            grid.each_group(
+                bounds,
+                #[inline(always)]
+                |group, Bits(words)| {
+                    let Bits(skipped) = done.map_or(Bits::default(), |done| done[group]);
+                    let (close, mut added) = (&mut close[count..count + WORDS], 0);
+                    each!(word in 4 => {
+                        let (first, bits) = (group * GROUP + word * WORD, words[word] & !skipped[word]);
+                        close[added] = Close { query, first: first as u32, bits };
+                        added += usize::from(bits != 0);
+                    });
+                    count += added;
+                },
+            );
+        }
+        count
+    }
+
+    /// Gives how many pairs meet.
+    #[inline(always)]
+    fn test_close(&mut self, boxes: &[Bounds], listed: usize) -> usize {
+        let Some(close @ [Close { bits, .. }, ..]) = self.close.get(..=listed) else { return 0 };
+        let most = close[..listed].iter().map(|it| it.bits.count_ones() as usize).sum();
+        if self.pairs.len() < most {
+            self.pairs.resize(2 * most, [0; 2]);
+        }
+        let (pairs, queries) = (&mut self.pairs[..], &self.queries[..]);
+        let (mut at, mut count, mut bits) = (0, 0, *bits);
+        while at < listed {
+            let Close { query, first, .. } = close[at];
+            let ((bounds, name), index) = (&queries[query as usize], first + bits.trailing_zeros());
             pairs[count] = [*name, index];
-            count += usize::from(grid.boxes[index as usize].meets(bounds));
+            count += usize::from(boxes[index as usize].meets(bounds));
             let rest = bits & (bits - 1);
             bits = select_unpredictable(rest == 0, close[at + 1].bits, rest);
             at += usize::from(rest == 0);
         }
-        self.queries.clear();
-        &self.pairs[..count]
+        count
     }
 }

@@ -157,7 +157,7 @@ impl Bodies {
                 motion: packed(pusher.outcome.pace * dt, pusher.shape.radius),
                 half_axis: pusher.shape.half_axis.y,
             });
-            self.pairing.ask(&self.roster.grid, number, pusher.bounds(dt), None);
+            self.pairing.ask(number, pusher.bounds(dt));
         }
         for &[pusher, index] in self.pairing.answer(&self.roster.grid) {
             let solid = &self.roster.solids[index as usize];

@@ -8,6 +8,7 @@ use super::solver::{GROUND, Mobility, Rigid, Side, Solver, Twist};
 use super::tolerance::{MARGIN, MAX_SPEED, MAX_TURN};
 use super::{Body, Collider, Model, Shape, Vehicle, movers};
 use crate::geometry::Layers;
+use crate::math::lanes::natively;
 use crate::math::{Position, Vec3};
 use crate::schema::Fields;
 use crate::world::{Entity, EntityId, Pose, Rules, Transform, World};
@@ -26,6 +27,8 @@ pub(super) struct Solid {
     pub id: EntityId,
     /// Its index in its kind's table.
     pub row: usize,
+    /// Where its [`Transform`] starts in its row, and its [`Body`] if it has one.
+    pub columns: [u8; 2],
     pub form: FormId,
     /// At the start of the tick until it has been stored, and then at the end.
     pub pose: Pose,
@@ -49,6 +52,13 @@ impl Solid {
         }
     }
 
+    /// The box that holds it where it now is.
+    pub fn bounds(&self, world: &World<'_>) -> Option<Bounds> {
+        let half =
+            self.form.form(world.rules, world.level)?.half_extents(&self.pose.rotation.into());
+        Some(Bounds::swept(self.pose.position, half, Vec3::ZERO))
+    }
+
     /// Whether it is a body that gives way.
     #[inline]
     pub fn is_loose(&self) -> bool {
@@ -66,6 +76,12 @@ pub(super) struct Active {
     pub centre: Vec3,
     /// How far turning can move its surface in the tick.
     pub swing: f32,
+    /// Of the ball that holds it, and of the box along the world's axes.
+    pub radius: f32,
+    pub half: Vec3,
+    /// The radius of a ball deep inside it, which nothing immovable may enter. A mover's is endless,
+    /// since no move of one is cut short.
+    pub heart: f32,
     /// Its index among the blocks, if it is a box.
     pub block: Option<u32>,
     /// As it was at the start of the tick, apart from its rest. `None` for a mover.
@@ -91,6 +107,15 @@ pub(super) struct Roster {
 
 impl Roster {
     pub fn survey(&mut self, world: &World<'_>, solver: &mut Solver) {
+        natively(
+            #[inline(always)]
+            || self.list_all(world, solver),
+        );
+        self.grid.build();
+    }
+
+    #[inline(always)]
+    fn list_all(&mut self, world: &World<'_>, solver: &mut Solver) {
         self.solids.clear();
         self.actives.clear();
         self.blocks.clear();
@@ -109,7 +134,7 @@ impl Roster {
             // Poses are read in a loop of their own, so that nothing waits for their roots.
             let first = self.solids.len();
             for (row, entity) in world.of_kind(kind).enumerate() {
-                self.list(world, entity, row, Transform::read(&entity.row[transform..]));
+                self.list(world, entity, row, [transform, body.unwrap_or(0)]);
             }
             self.grid.boxes.resize(self.solids.len(), Bounds::default());
             for index in first..self.solids.len() {
@@ -139,21 +164,31 @@ impl Roster {
                 }
             }
         }
-        self.grid.build();
     }
 
     /// Lists an entity as fixed, if it is solid. Its box is still to be worked out.
-    #[inline]
-    fn list(&mut self, world: &World<'_>, entity: Entity<'_>, row: usize, transform: Transform) {
+    #[inline(always)]
+    fn list(&mut self, world: &World<'_>, entity: Entity<'_>, row: usize, columns: [usize; 2]) {
         let Some(form) = FormId::of(entity) else { return };
         let blocks = match form.form(world.rules, world.level) {
             Some(Form::Model(model)) => model.surface.layers.intersects(Layers::MOVEMENT),
             Some(Form::Mover(_)) => true,
             None => return,
         };
+        let transform = Transform::read(&entity.row[columns[0]..]);
+        let columns = columns.map(|column| column as u8);
         let pose = Pose::resolve(transform, |parent| world.get(parent));
         let (parent, status) = (transform.parent, Status::Fixed);
-        self.solids.push(Solid { id: entity.id(), row, form, pose, parent, status, blocks });
+        self.solids.push(Solid {
+            id: entity.id(),
+            row,
+            columns,
+            form,
+            pose,
+            parent,
+            status,
+            blocks,
+        });
     }
 
     /// Wakes a body if it sleeps. Unless something moves it, it goes back to sleep unchanged.
@@ -198,9 +233,9 @@ impl Roster {
 
         let round = if matches!(model.shape(), Shape::Capsule { .. }) { model.core } else { 0.0 };
         let swing = velocity.angular.length() * dt * (model.radius + model.centre.length() - round);
-        let half = Form::Model(model).half_extents(&rotation)
-            + Vec3::splat(MARGIN + swing + model.wheel_reach());
-        self.grid.boxes[index] = Bounds::swept(start.position, half, velocity.linear * dt);
+        let half = Form::Model(model).half_extents(&rotation);
+        let reach = half + Vec3::splat(MARGIN + swing + model.wheel_reach());
+        self.grid.boxes[index] = Bounds::swept(start.position, reach, velocity.linear * dt);
         let block = matches!(model.shape(), Shape::Cuboid { .. }).then(|| {
             let block = Block::new(start.position, &rotation, model.half_extents);
             self.blocks.push(block.moving(
@@ -218,6 +253,9 @@ impl Roster {
             rotation,
             centre: rotation * model.centre,
             swing,
+            radius: model.radius,
+            half,
+            heart: 0.5 * model.core,
             block,
             body: Some(body),
             was_asleep: body.rest == Body::ASLEEP,
@@ -241,8 +279,8 @@ impl Roster {
             return;
         }
         let rotation = Matrix::from(start.rotation);
-        let half = form.half_extents(&rotation) + Vec3::splat(MARGIN);
-        self.grid.boxes[index] = Bounds::swept(start.position, half, motion);
+        let half = form.half_extents(&rotation);
+        self.grid.boxes[index] = Bounds::swept(start.position, half + Vec3::splat(MARGIN), motion);
         self.enlist(Active {
             solid: index,
             rigid: solver.add(Rigid::immovable(motion / world.rules.tick_seconds())),
@@ -250,6 +288,9 @@ impl Roster {
             rotation,
             centre: Vec3::ZERO,
             swing: 0.0,
+            radius: form.radius(),
+            half,
+            heart: f32::INFINITY,
             block: None,
             body: None,
             was_asleep: false,
@@ -258,6 +299,7 @@ impl Roster {
         });
     }
 
+    #[inline(always)]
     fn enlist(&mut self, active: Active) {
         self.solids[active.solid].status = Status::Active(self.actives.len());
         self.actives.push(active);

@@ -200,7 +200,7 @@ impl Client {
         bounds: &Bounds,
     ) {
         let (rules, level) = (&*self.rules, &*self.level);
-        let round = Round::new(discharge, projectile, pellet, rules);
+        let round = Round::new(discharge, projectile, pellet);
         let mut own = OwnRound {
             id: round.id(self.player()),
             owner: self.player(),

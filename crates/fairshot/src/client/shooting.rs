@@ -24,8 +24,8 @@ impl Client {
             .try_weapon(&Action::Fire(shot))
             .filter(|_| has_room_for(shot.weapon, self.predicted(), 0))?;
         let tick = self.outbox.next_tick()?;
-        let weapon = rules.weapon(shot.weapon)?;
-        let discharge = Discharge { shooter, tick, shot, weapon, strength, by_hook: false };
+        let mut discharge = Discharge::new(shooter, tick, shot, &rules)?;
+        discharge.strength = strength;
         let bounds = Bounds::around(&level, &self.view.state, &[]);
 
         let mut pictured = None;
@@ -34,7 +34,7 @@ impl Client {
                 self.launch_own_round(&discharge, projectile, pellet, &bounds);
                 continue;
             }
-            let ray = discharge.ray(pellet, &rules, &level);
+            let ray = discharge.ray(pellet, &level);
             let drawn = Lineup::still(&level, &bounds, Scene::still(&self.view.state));
             let seen = verdicts(ray.clone(), drawn, &self.view.state);
             self.claim_props(&mut shot.props, &ray, &seen, &mut pictured);

@@ -100,17 +100,15 @@ impl Combat {
 
     fn fire_for_hook(&mut self, world: &mut World<'_>, attack: Attack, aim: Aim) {
         let Attack { attacker: shooter, weapon: id, place: origin, .. } = attack;
-        let Some(weapon) = world.rules.weapon(id) else { return };
         if !has_room_for(id, world, self.launched.len()) {
             return world.overflow(shooter, OverflowCause::Count);
         }
         let (picture, props) = (world.picture(), Claims::NONE);
         let shot = Shot { weapon: id, life: 0, origin, aim, picture, props, overruled: None };
-        let tick = world.cause_tick;
-        self.discharge(
-            world,
-            &Discharge { shooter, tick, shot, weapon, strength: 1.0, by_hook: true },
-        );
+        if let Some(mut discharge) = Discharge::new(shooter, world.cause_tick, shot, world.rules) {
+            discharge.by_hook = true;
+            self.discharge(world, &discharge);
+        }
     }
 
     fn blast_for_hook(&mut self, world: &mut World<'_>, attack: Attack) {

@@ -19,30 +19,39 @@ pub(crate) struct Discharge<'a> {
     pub weapon: &'a Weapon,
     pub strength: f32,
     pub by_hook: bool,
+    /// Along the barrel, and two ways across it.
+    barrel: [Vec3; 3],
 }
 
-impl Discharge<'_> {
+impl<'a> Discharge<'a> {
+    /// At full strength, from a weapon in hand.
+    pub fn new(shooter: EntityId, tick: Tick, shot: Shot, rules: &'a Rules) -> Option<Self> {
+        let (weapon, Aim { yaw, pitch }) = (rules.weapon(shot.weapon)?, shot.aim);
+        let ahead = Aim { yaw, pitch: pitch + rules.elevation(shot.weapon) }.direction();
+        let (across, up) = ahead.perpendiculars();
+        let barrel = [ahead, across, up];
+        Some(Self { shooter, tick, shot, weapon, strength: 1.0, by_hook: false, barrel })
+    }
+
     /// The unit direction of one pellet: along the barrel, and then somewhere in the spread.
-    pub fn direction(&self, pellet: u8, rules: &Rules) -> Vec3 {
-        let Aim { yaw, pitch } = self.shot.aim;
-        let barrel = Aim { yaw, pitch: pitch + rules.elevation(self.shot.weapon) }.direction();
+    pub fn direction(&self, pellet: u8) -> Vec3 {
+        let [ahead, across, up] = self.barrel;
         if self.weapon.spread == 0.0 {
-            return barrel;
+            return ahead;
         }
         let mut dice = dice(self.shooter, self.tick, pellet.into());
         // The square root spreads pellets evenly over the disc.
         let (stray, straight) =
             Angle::from_degrees(self.weapon.spread * dice.unit().sqrt()).sin_cos();
         let (sin, cos) = Angle::from_radians(TAU * dice.unit()).sin_cos();
-        let (across, up) = barrel.perpendiculars();
-        barrel * straight + (across * cos + up * sin) * stray
+        ahead * straight + (across * cos + up * sin) * stray
     }
 
     /// One pellet as a hitscan ray.
-    pub fn ray(&self, number: u8, rules: &Rules, level: &Level) -> Ray {
+    pub fn ray(&self, number: u8, level: &Level) -> Ray {
         let Self { shooter, strength, by_hook, shot: Shot { weapon, origin, .. }, .. } = *self;
         let pellet = Pellet { shooter, weapon, number, origin, strength, by_hook };
-        Ray::new(pellet, self.direction(number, rules) * self.weapon.range, level)
+        Ray::new(pellet, self.direction(number) * self.weapon.range, level)
     }
 }
 
@@ -52,12 +61,12 @@ impl Combat {
         let shooter = world.viewpoint(player).map_or(player.entity(), |entity| entity.id());
         match (use_arms(world, shooter, action, self.launched.len()), action) {
             (Ok(strength), &Action::Fire(shot)) => {
-                let Some(weapon) = world.rules.weapon(shot.weapon) else { return };
-                let (tick, by_hook) = (world.cause_tick, false);
-                self.discharge(
-                    world,
-                    &Discharge { shooter, tick, shot, weapon, strength, by_hook },
-                );
+                if let Some(mut discharge) =
+                    Discharge::new(shooter, world.cause_tick, shot, world.rules)
+                {
+                    discharge.strength = strength;
+                    self.discharge(world, &discharge);
+                }
             }
             (Err(reason), Action::Fire(_) | Action::Refuse(_)) => {
                 world.emit(shooter, &Refusal { reason, fired: false });

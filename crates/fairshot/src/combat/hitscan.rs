@@ -6,7 +6,7 @@ impl Combat {
     /// Traces one ray through the picture that its shooter named.
     pub(super) fn trace(&mut self, world: &mut World<'_>, discharge: &Discharge<'_>, pellet: u8) {
         let Discharge { shooter, tick, shot, .. } = discharge;
-        let mut ray = discharge.ray(pellet, world.rules, world.level);
+        let mut ray = discharge.ray(pellet, world.level);
         for earlier in 0.. {
             let lineup = Lineup::during(Span::still(shot.picture), world, &mut self.bounds);
             let impact = match ray.next(lineup.with(&shot.props), world) {

@@ -52,7 +52,7 @@ impl Combat {
         let hybrid = projectile.hit_mode == HitMode::Hybrid;
         let blind_to_history = hybrid && projectile.catch_up_against == CatchUp::Present;
 
-        let mut round = Round::new(discharge, projectile, pellet, rules);
+        let mut round = Round::new(discharge, projectile, pellet);
         let instant = instant_steps(round.flight.0, projectile, rules);
         let ahead = if hybrid { instant.max((lag / Moment::PARTS) as i32) } else { instant };
         let lag_at = |age: i32| (lag - i64::from(age) * Moment::PARTS).max(0);

@@ -264,8 +264,8 @@ impl<'a> Lineup<'a> {
         let Scene { claims, reckoned, .. } = self.start;
         let wide = Passage { radius: passage.radius + reckoned.slack(), ..*passage };
         self.bounds.around_passage(&wide, |target| {
-            if target.sphere.is_near(&Passage { limit: limit.get(), ..wide }) {
-                visit(target.id, target.row);
+            if target.envelope.is_near(&Passage { limit: limit.get(), ..wide }) {
+                visit(target.id, target.row as usize);
             }
         });
         // A claim or a reckoning may have taken a target out of its bounds, with its riders.

@@ -9,6 +9,7 @@ mod attacks;
 mod blast;
 mod bounds;
 mod damage;
+mod envelope;
 mod events;
 mod firing;
 mod gallery;

@@ -51,13 +51,12 @@ impl Targets {
             View::Instant => self.instant.map(Span::still),
         }
     }
+}
 
-    /// Whether a passage may meet a prop that is near the muzzle, and it matters.
-    #[inline(always)]
-    pub fn may_be_present(&self, round: &Round, passage: &Passage) -> bool {
-        self.lagged != self.present
-            && (passage.from - round.muzzle).length_squared() < 4.0 * NEAR_PROPS * NEAR_PROPS
-    }
+/// Whether a passage may meet a prop that is near the muzzle.
+#[inline(always)]
+pub(super) fn is_near_muzzle(round: &Round, passage: &Passage) -> bool {
+    (passage.from - round.muzzle).length_squared() < 4.0 * NEAR_PROPS * NEAR_PROPS
 }
 
 /// One step of a projectile, and the pictures that it met characters in.
@@ -233,7 +232,8 @@ impl Combat {
                 && !passed.contains(&target)
                 && (is_prop(world.rules, target) || world.is_certain(target))
         };
-        let is_all_lagged = targets.instant.is_none() && !targets.may_be_present(round, passage);
+        let is_all_lagged = targets.instant.is_none()
+            && (targets.lagged == targets.present || !is_near_muzzle(round, passage));
         let span_of = |target: EntityId| {
             let place = || Scene::still(world).position(world.entity(target)?);
             let is_near = |place: Position| (place - round.muzzle).length() < NEAR_PROPS;

@@ -152,14 +152,9 @@ impl Round {
     }
 
     /// A pellet of a shot, at the muzzle.
-    pub fn new(
-        discharge: &Discharge<'_>,
-        projectile: &Projectile,
-        pellet: u8,
-        rules: &Rules,
-    ) -> Self {
+    pub fn new(discharge: &Discharge<'_>, projectile: &Projectile, pellet: u8) -> Self {
         let Discharge { shooter, tick, shot, strength, .. } = *discharge;
-        let velocity = discharge.direction(pellet, rules) * (projectile.speed * strength);
+        let velocity = discharge.direction(pellet) * (projectile.speed * strength);
         let course = Flight::launch(shot.origin, velocity);
         Self {
             flight: Derived(course),

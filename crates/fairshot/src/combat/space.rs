@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlaps for a game's own logic.
 
-use super::bounds::{gauges, parent};
+use super::envelope::Gauge;
 use super::meeting::Posed;
 use super::{Meeting, Passage, Zone};
 use crate::bodies::overlap_collider;
@@ -195,12 +195,11 @@ impl<'a> Space<'a> {
         let Scene { from, to, reckoned, .. } = self.scene;
         let passage = Passage { radius: passage.radius + reckoned.slack(), ..passage };
         let strayed = move |id: EntityId| reckoned.get(id).is_some_and(|it| it.strayed);
-        let targets = gauges(from)
-            .flat_map(|(kind, gauge)| from.of_kind(kind).enumerate().map(move |it| (gauge, it)));
+        let targets = Gauge::all(self.level, from, [Some(to), None])
+            .flat_map(|gauge| gauge.entities().enumerate().map(move |it| (gauge, it)));
         let near = targets.filter(move |&(gauge, (row, entity))| {
-            let bound = gauge.holding((row, entity), self.level, from, &[to]);
-            let is_near = bound.is_some_and(|it| it.is_near(&passage));
-            (is_near || strayed(entity.id()) || parent(entity).is_some_and(strayed))
+            let is_near = gauge.holding(row, entity).is_some_and(|it| it.is_near(&passage));
+            (is_near || strayed(entity.id()) || gauge.parent(entity).is_some_and(strayed))
                 && accept(entity)
         });
         near.map(|(_, (_, entity))| entity)

@@ -12,6 +12,9 @@ use crate::math::{Position, Vec3};
 /// A longer move, in metres, is likely to hit something, and gains by looking at the nearest first.
 const SHORT: f32 = 4.0;
 
+/// The suspects of a move that walks the tree by itself.
+const MANY: u32 = 2;
+
 #[derive(Clone, Copy)]
 struct Move {
     origin: Position,
@@ -30,24 +33,29 @@ pub(crate) struct Volley {
 }
 
 impl Volley {
-    /// Takes each move's start, way and radius. Gives the index of each that hits, in order.
-    #[inline]
-    pub fn sweep<'a>(
-        &'a mut self,
-        geometry: &'a StaticGeometry,
-        moves: impl Iterator<Item = (Position, Vec3, f32)>,
-        layers: Layers,
-    ) -> Hits<'a> {
+    pub fn clear(&mut self) {
         self.moves.clear();
         self.moves.reserve(Darts::ROOM);
         self.darts.clear();
-        for ((origin, delta, radius), number) in moves.zip(0..) {
-            let is_short = !geometry.has_parts() && delta.length_squared() < SHORT * SHORT;
-            let suspects = if is_short { 0 } else { u32::MAX };
-            self.moves.push(Move { origin, delta, radius, suspect: 0, suspects });
-            if is_short {
-                self.darts.add(number, Dart::new(origin, delta, radius));
-            }
+    }
+
+    /// Adds a move by `delta` from `origin`.
+    #[inline(always)]
+    pub fn add(&mut self, origin: Position, delta: Vec3, radius: f32) {
+        let is_short = delta.length_squared() < SHORT * SHORT;
+        if is_short {
+            self.darts.add(self.moves.len() as u32, Dart::new(origin, delta, radius));
+        }
+        let suspects = if is_short { 0 } else { MANY };
+        self.moves.push(Move { origin, delta, radius, suspect: 0, suspects });
+    }
+
+    /// Gives the index of each move that hits, in order.
+    pub fn sweep<'a>(&'a mut self, geometry: &'a StaticGeometry, layers: Layers) -> Hits<'a> {
+        // Darts know nothing of placed parts.
+        if geometry.has_parts() {
+            self.darts.clear();
+            self.moves.iter_mut().for_each(|it| it.suspects = MANY);
         }
         for &[number, primitive] in self.darts.throw(geometry.tree(), layers) {
             let it = &mut self.moves[number as usize];
@@ -118,9 +126,9 @@ mod tests {
             };
             let moves = Vec::from_iter((0..3000).map(any_move));
             let mut found = vec![None; moves.len()];
-            for (index, (contact, _)) in
-                volley.sweep(&geometry, moves.iter().copied(), Layers::SHOTS)
-            {
+            volley.clear();
+            moves.iter().for_each(|&(origin, delta, radius)| volley.add(origin, delta, radius));
+            for (index, (contact, _)) in volley.sweep(&geometry, Layers::SHOTS) {
                 found[index] = Some((contact.fraction, contact.normal));
             }
             for (&(origin, delta, radius), found) in moves.iter().zip(found) {

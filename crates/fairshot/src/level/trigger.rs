@@ -100,8 +100,8 @@ impl Triggers {
     pub(crate) fn near(&self, reach: Vec3) -> impl Fn(Position) -> bool {
         let reach = steps_over(reach);
         move |centre| {
-            let slabs = [0, 1, 2].map(|axis| self.slabs(axis, centre, reach[axis]));
-            self.batches.iter().any(|batch| batch.within(&slabs) != 0)
+            let slabs = || [0, 1, 2].map(|axis| self.slabs(axis, centre, reach[axis]));
+            self.batches.iter().any(|batch| batch.within(&slabs()) != 0)
         }
     }
 

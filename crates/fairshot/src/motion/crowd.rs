@@ -58,6 +58,9 @@ pub(super) struct Crowd {
 impl Crowd {
     /// Sets each walker's push.
     pub fn relax(&mut self, walkers: &mut [Walker], rules: &Rules) {
+        if !walkers.is_empty() && walkers.iter().all(|walker| walker.in_crush) {
+            return;
+        }
         self.find_pairs(walkers, rules);
         self.sort_into_waves();
         self.pushes.clear();

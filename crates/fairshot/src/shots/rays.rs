@@ -59,13 +59,11 @@ impl Evidence<'_> {
     }
 
     fn lines(self, report: &ShotReport, shot: Shot) -> Vec<Line> {
-        let rules = self.state.rules();
-        let Some(weapon) = rules.weapon(report.weapon) else { return Vec::new() };
-        let (shooter, tick, shot) =
-            (report.shooter, report.cause_tick, Shot { weapon: report.weapon, ..shot });
-        let discharge = Discharge { shooter, tick, shot, weapon, strength: 1.0, by_hook: false };
+        let shot = Shot { weapon: report.weapon, ..shot };
+        let discharge = Discharge::new(report.shooter, report.cause_tick, shot, self.state.rules());
+        let Some(discharge @ Discharge { weapon, .. }) = discharge else { return Vec::new() };
         let line = |pellet: u8| {
-            let delta = discharge.direction(pellet, rules) * weapon.range;
+            let delta = discharge.direction(pellet) * weapon.range;
             let end = report.impacts.iter().find(|it| it.pellet == pellet && it.ends);
             let wall = || self.level.cast_ray(shot.origin, delta, Layers::SHOTS).map(|it| it.point);
             let end = end.map(|impact| impact.point).or_else(wall);

@@ -1,6 +1,9 @@
+use wide::{f32x4, i32x4};
+
 use super::forces::Change;
 use super::{Air, Projectile};
-use crate::math::{Position, Vec3, round};
+use crate::math::lanes::packed;
+use crate::math::{Position, Vec3, round_lanes};
 
 /// Grid steps in a metre a second. A crosswind adds only millimetres a second to a bullet in a
 /// tick, and on a character's coarser grid the rounding of that would be most of the drift.
@@ -9,23 +12,24 @@ const VELOCITY_STEPS: f32 = (1 << 18) as f32;
 /// a steady flight rounds the same way every tick, and strays by up to 16 mm a second.
 const FINE_BITS: u32 = 10;
 const FINE_MASK: i32 = (1 << FINE_BITS) - 1;
-const FINE_STEPS_PER_METRE: f32 = Position::STEPS_PER_METRE * (1 << FINE_BITS) as f32;
+const FINE_STEPS: f32 = (1 << FINE_BITS) as f32;
 
 /// Where a projectile is and how it moves, in integers that cross the wire without loss.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flight {
     position: Position,
-    /// What rounding to `position` left over, in fine steps: less than half a grid step each way.
-    remainder: [i32; 3],
     velocity: [i32; 3],
+    /// What rounding to `position` left over on each axis, in fine steps: less than half a grid
+    /// step each way.
+    remainders: i32,
 }
 
 impl Flight {
     pub(crate) const WORDS: usize = 7;
 
     pub(crate) fn launch(position: Position, velocity: Vec3) -> Self {
-        let velocity = <[f32; 3]>::from(velocity * VELOCITY_STEPS).map(round);
-        Self { position, remainder: [0; 3], velocity }
+        let [x, y, z, _] = round_lanes(packed(velocity, 0.0) * VELOCITY_STEPS).to_array();
+        Self { position, velocity: [x, y, z], remainders: 0 }
     }
 
     #[inline]
@@ -43,53 +47,48 @@ impl Flight {
     #[inline(always)]
     pub(crate) fn step(&mut self, projectile: &Projectile, air: &Air, dt: f32) {
         let change = Change::over(dt, self.velocity(), projectile, air);
-        let moved = change.position * FINE_STEPS_PER_METRE;
-        let gained = change.velocity * VELOCITY_STEPS;
-        for axis in 0..3 {
-            let fine = nearest(moved[axis]).wrapping_add(self.remainder[axis].into());
-            let whole = fine.wrapping_add(1 << (FINE_BITS - 1)) >> FINE_BITS;
-            self.position.0[axis] = self.position.0[axis].saturating_add(whole as i32);
-            self.remainder[axis] = fine_part(fine as i32);
-            self.velocity[axis] = self.velocity[axis].saturating_add(nearest(gained[axis]) as i32);
-        }
+        let moved = bounded(packed(change.position, 0.0) * Position::STEPS_PER_METRE);
+        let whole = moved.fast_round_int();
+        let fine = ((moved - whole.round_float()) * FINE_STEPS).fast_round_int() + self.fine();
+        let whole = whole + ((fine + (1 << (FINE_BITS - 1))) >> FINE_BITS);
+        let [x, y, z, _] = self.position.lanes().saturating_add(whole).to_array();
+        self.position = Position([x, y, z]);
+        let [x, y, z, _] = (fine & i32x4::splat(FINE_MASK)).to_array();
+        self.remainders = x | y << FINE_BITS | z << (2 * FINE_BITS);
+
+        let gained = bounded(packed(change.velocity, 0.0) * VELOCITY_STEPS).fast_round_int();
+        let [x, y, z] = self.velocity;
+        let [x, y, z, _] = i32x4::from([x, y, z, 0]).saturating_add(gained).to_array();
+        self.velocity = [x, y, z];
+    }
+
+    /// The remainders, as signed numbers.
+    #[inline(always)]
+    fn fine(&self) -> i32x4 {
+        const SPARE_BITS: u32 = i32::BITS - FINE_BITS;
+        let on_top = |axis: u32| self.remainders << (SPARE_BITS - axis * FINE_BITS);
+        i32x4::from([on_top(0), on_top(1), on_top(2), 0]) >> SPARE_BITS
     }
 
     /// Position, velocity, and then the three remainders in one word.
     #[inline]
     pub(crate) fn to_words(self) -> [i32; Self::WORDS] {
         let ([x, y, z], [vx, vy, vz]) = (self.position.0, self.velocity);
-        let packed = |axis: usize| (self.remainder[axis] & FINE_MASK) << (axis as u32 * FINE_BITS);
-        [x, y, z, vx, vy, vz, packed(0) | packed(1) | packed(2)]
+        [x, y, z, vx, vy, vz, self.remainders]
     }
 
     /// Any words make a flight that is safe to step.
     #[inline]
-    pub(crate) fn from_words([x, y, z, vx, vy, vz, packed]: [i32; Self::WORDS]) -> Self {
-        let unpacked = |axis: u32| fine_part(packed >> (axis * FINE_BITS));
-        Self {
-            position: Position([x, y, z]),
-            remainder: [unpacked(0), unpacked(1), unpacked(2)],
-            velocity: [vx, vy, vz],
-        }
+    pub(crate) fn from_words([x, y, z, vx, vy, vz, remainders]: [i32; Self::WORDS]) -> Self {
+        Self { position: Position([x, y, z]), velocity: [vx, vy, vz], remainders }
     }
 }
 
-/// The lowest [`FINE_BITS`] bits, read as a signed number.
-#[inline]
-fn fine_part(steps: i32) -> i32 {
-    const SPARE_BITS: u32 = i32::BITS - FINE_BITS;
-    steps << SPARE_BITS >> SPARE_BITS
-}
-
-/// The nearest integer to a value below 2⁵¹, or 0 for NaN, whose bits differ between platforms.
-///
-/// Adding 1.5 · 2⁵² leaves that integer in the low bits of the sum. A step rounds six times, and
-/// a saturating cast for each would cost more than the flight does.
-#[inline]
-fn nearest(value: f32) -> i64 {
-    const SHIFT: f64 = (3_u64 << 51) as f64;
-    let value = if value.is_nan() { 0.0 } else { value };
-    (f64::from(value) + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+/// Within what an `i32` holds, and 0 for NaN. Platforms round anything else differently.
+#[inline(always)]
+fn bounded(steps: f32x4) -> f32x4 {
+    const MOST: f32 = (i32::MAX as f32).next_down();
+    (steps & steps.simd_eq(steps)).fast_min(f32x4::splat(MOST)).fast_max(f32x4::splat(-MOST))
 }
 
 #[cfg(test)]
@@ -128,8 +127,12 @@ mod tests {
     }
 
     #[test]
-    fn nearest_rounds_both_signs_and_gives_zero_for_nan() {
-        let values = [0.4, -0.4, 0.6, -0.6, 3e9, -3e9, f32::NAN, -f32::NAN];
-        assert_eq!(values.map(nearest), [0, 0, 1, -1, 3_000_000_000, -3_000_000_000, 0, 0]);
+    fn steps_round_both_ways_and_give_zero_for_nan() {
+        let nearest = |steps: [f32; 4]| bounded(steps.into()).fast_round_int().to_array();
+        assert_eq!(nearest([0.4, -0.4, 0.6, -0.6]), [0, 0, 1, -1]);
+        assert_eq!(
+            nearest([3e9, -3e9, f32::NAN, -f32::NAN]),
+            [2_147_483_520, -2_147_483_520, 0, 0]
+        );
     }
 }

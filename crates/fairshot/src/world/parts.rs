@@ -1,3 +1,5 @@
+use wide::{f32x4, i32x4};
+
 use super::{EntityId, PlayerId};
 use crate::math::{Position, Quat, Vec3};
 use crate::schema::{Fields, Value};
@@ -55,9 +57,9 @@ impl Transform {
     /// The rotation in a transform's words, within a ten-thousandth of unit length. That will do
     /// for a bound, and saves a root.
     #[inline]
-    pub(crate) fn rough_rotation(words: &[i32]) -> Quat {
-        let part = |index: usize| words[3 + index] as f32 * (1.0 / Quat::STEPS as f32);
-        Quat { vector: Vec3::new(part(0), part(1), part(2)), scalar: part(3) }
+    pub(crate) fn rough_rotation(words: &[i32]) -> f32x4 {
+        let steps = i32x4::from([words[3], words[4], words[5], words[6]]);
+        steps.round_float() * (1.0 / Quat::STEPS as f32)
     }
 
     /// Whether a transform's words hold no rotation.

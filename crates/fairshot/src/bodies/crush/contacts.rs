@@ -3,7 +3,6 @@
 use super::Crush;
 use super::footings::Footing;
 use super::shoves::Shove;
-use crate::bodies::form::Form;
 use crate::bodies::frame::Matrix;
 use crate::bodies::pushers::{Press, Pusher};
 use crate::bodies::roster::{Active, Status};
@@ -51,11 +50,14 @@ impl Bodies {
     }
 
     fn meet_bodies(&mut self, world: &World<'_>, crush: &mut Crush) {
-        for [solid, other] in crush.members.neighbours() {
-            let blocks = [crush.block_of[solid], crush.block_of[other]];
-            if blocks[0] != NO_BLOCK && blocks[1] != NO_BLOCK {
-                crush.pairs.push(blocks);
-            } else if let Status::Active(active) = self.roster.solids[solid].status
+        let (block_of, pairs) = (&crush.block_of[..], &mut crush.pairs);
+        for pair in crush.members.neighbours() {
+            let [solid, other] = pair.map(|index| index as usize);
+            let blocks = [block_of[solid], block_of[other]];
+            if blocks[0].max(blocks[1]) != NO_BLOCK {
+                pairs.push(blocks);
+            } else if crush.members.crush_of(solid).is_some()
+                && let Status::Active(active) = self.roster.solids[solid].status
                 && let Some(model) = self.roster.model(world, solid)
             {
                 self.meet_solid(world, active, model, other);
@@ -91,7 +93,7 @@ impl Bodies {
         let (this, dt) = (&self.roster.actives[active], self.solver.dt);
         let motion = self.solver.rigids[this.rigid].velocity.linear * dt;
         let margin = MARGIN + this.swing + world.rules.settings().body_gravity * dt * dt;
-        let half = Form::Model(model).half_extents(&this.rotation);
+        let half = this.half;
         let reach = half + motion.abs() + Vec3::splat(margin);
         if let Some(floor) =
             self.clearings.floor(world.level.geometry(), this.start.position, reach)

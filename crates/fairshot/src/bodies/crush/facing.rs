@@ -3,6 +3,7 @@
 //! Depths are exact. The normal is always a face's, and the points are the corners of the other
 //! box's nearest face, drawn in to the edges of that one.
 
+use super::masses::Hand;
 use super::patches::{TINY, Touch, total};
 use crate::bodies::block::Block;
 use crate::bodies::solver::NO_POINT;
@@ -199,7 +200,7 @@ pub(super) fn touch<L: Lanes>(blocks: &[Block], facings: &[Facing; LANES]) -> To
     let centre = Vectors([way * (depth + least * 0.5), u, v]);
     let (u_lever, v_lever) = (v_axis * -way, u_axis * way);
     Touch {
-        bodies: each!(side in 2 => each!(lane in LANES => sides[side][lane].rigid)),
+        bodies: each!(side in 2 => Hand::new(each!(lane in LANES => sides[side][lane].rigid))),
         normal: across * way,
         arms: [centre.out_of(&frame), (centre - seen.offset).out_of(&frame)],
         levers: each!(point in 4 => u_lever * points[point][0] + v_lever * points[point][1]),

@@ -52,7 +52,7 @@ impl<L: Lanes> Footings<L> {
         let Bearing { middle: [z, x], points, rises, radius } =
             seen.bearing(L::splat(1.0), [L::splat(NO_POINT); 2]);
 
-        let bodies = each!(lane in LANES => blocks[lane].rigid);
+        let bodies = Hand::new(each!(lane in LANES => blocks[lane].rigid));
         let arm = Vectors([x, least_gap * 0.5 - height, z]);
         let sliding = Speeds::<L>::linear(masses, &bodies).mobility + TINY;
         let turning = Speeds::<L>::angular(masses, &bodies).mobility;

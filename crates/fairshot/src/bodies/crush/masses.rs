@@ -47,7 +47,41 @@ impl Mass {
 }
 
 /// The body in each lane. Only one that cannot move may be in several.
-pub(super) type Hand = [u32; LANES];
+///
+/// It is checked against the masses as a whole. Checking each lane took a sixth of the solver's time.
+#[derive(Clone, Copy)]
+pub(super) struct Hand {
+    /// In bytes, and each a whole number of masses.
+    places: [u32; LANES],
+    furthest: u32,
+}
+
+#[expect(unsafe_code, reason = "one check of bounds serves eight lanes")]
+impl Hand {
+    #[inline(always)]
+    pub fn new(bodies: [u32; LANES]) -> Self {
+        let places = each!(lane in LANES => bodies[lane] << size_of::<Mass>().ilog2());
+        let pairs = each!(lane in 4 => places[lane].max(places[lane + 4]));
+        Self { places, furthest: pairs[0].max(pairs[2]).max(pairs[1].max(pairs[3])) }
+    }
+
+    #[inline(always)]
+    fn read<'a>(&self, masses: &'a [Mass]) -> [&'a Mass; LANES] {
+        assert!((self.furthest as usize) < size_of_val(masses));
+        // SAFETY: each place is the start of a mass, and none is past the furthest.
+        each!(lane in LANES => unsafe { &*masses.as_ptr().byte_add(self.places[lane] as usize) })
+    }
+
+    #[inline(always)]
+    fn write(&self, masses: &mut [Mass], mut write: impl FnMut(usize, &mut Mass)) {
+        assert!((self.furthest as usize) < size_of_val(masses));
+        let first = masses.as_mut_ptr();
+        // SAFETY: as for `read`, and each borrow ends before the next begins.
+        each!(lane in LANES => write(lane, unsafe { &mut *first.byte_add(self.places[lane] as usize) }));
+    }
+}
+
+const _: () = assert!(size_of::<Mass>().is_power_of_two(), "a shift must give whole masses");
 
 /// The sliding or the turning of eight bodies.
 #[derive(Clone, Copy)]
@@ -59,15 +93,15 @@ pub(super) struct Speeds<L> {
 impl<L: Lanes> Speeds<L> {
     #[inline(always)]
     pub fn linear(masses: &[Mass], bodies: &Hand) -> Self {
-        let (speed, mobility) =
-            Vectors::gather(each!(lane in LANES => masses[bodies[lane] as usize].linear));
+        let masses = bodies.read(masses);
+        let (speed, mobility) = Vectors::gather(each!(lane in LANES => masses[lane].linear));
         Self { speed, mobility }
     }
 
     #[inline(always)]
     pub fn angular(masses: &[Mass], bodies: &Hand) -> Self {
-        let (speed, mobility) =
-            Vectors::gather(each!(lane in LANES => masses[bodies[lane] as usize].angular));
+        let masses = bodies.read(masses);
+        let (speed, mobility) = Vectors::gather(each!(lane in LANES => masses[lane].angular));
         Self { speed, mobility }
     }
 
@@ -80,12 +114,12 @@ impl<L: Lanes> Speeds<L> {
     #[inline(always)]
     pub fn store_linear(self, masses: &mut [Mass], bodies: &Hand) {
         let rows = self.speed.scatter(self.mobility);
-        each!(lane in LANES => masses[bodies[lane] as usize].linear = rows[lane]);
+        bodies.write(masses, |lane, mass| mass.linear = rows[lane]);
     }
 
     #[inline(always)]
     pub fn store_angular(self, masses: &mut [Mass], bodies: &Hand) {
         let rows = self.speed.scatter(self.mobility);
-        each!(lane in LANES => masses[bodies[lane] as usize].angular = rows[lane]);
+        bodies.write(masses, |lane, mass| mass.angular = rows[lane]);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::bodies::grid::Grid;
 use crate::bodies::groups::Groups;
-use crate::bodies::pairing::{Pairing, Skipped};
+use crate::bodies::pairing::{Done, Pairing};
 use crate::bodies::pushers::{Press, Pusher};
 use crate::bodies::roster::Roster;
 use crate::bodies::tolerance::CRUSH_PUSHERS;
@@ -15,11 +15,11 @@ pub(super) struct Members {
     pressing: Vec<u32>,
     /// The bodies that are awake or lean on one that is.
     queue: Vec<u32>,
-    is_queued: Vec<bool>,
+    /// For each solid, whether it is one of those and stops others.
+    is_pressed: Vec<bool>,
     /// Each of those with each solid that it may meet, less the bodies before it.
     neighbours: Vec<[u32; 2]>,
-    /// Those that have had their turn, so that a pair is found once.
-    done: Skipped,
+    done: Done,
     pairing: Pairing,
     crowd: Grid,
     /// Characters who may meet within the tick.
@@ -67,43 +67,48 @@ impl Members {
             .filter(|&solid| self.crush_of(solid).is_some())
     }
 
-    /// Each of them with each solid that it may meet. A pair of them comes once.
-    pub fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
-        let all = self.neighbours.iter().map(|&[solid, other]| [solid as usize, other as usize]);
-        all.filter(|&[solid, _]| self.crush_of(solid).is_some())
+    /// Each body that may be in one, with each solid that it may meet. A pair of bodies comes once.
+    pub fn neighbours(&self) -> &[[u32; 2]] {
+        &self.neighbours
     }
 
     fn link_bodies(&mut self, roster: &Roster) {
-        self.queue.clear();
-        self.neighbours.clear();
-        self.done.reset(&roster.grid);
-        self.is_queued.clear();
-        self.is_queued.resize(roster.solids.len(), false);
+        let Self { groups, queue, is_pressed, neighbours, done, pairing, .. } = self;
+        queue.clear();
+        neighbours.clear();
+        done.reset(&roster.grid);
+        is_pressed.clear();
+        is_pressed.resize(roster.solids.len(), false);
         for active in roster.actives.iter().filter(|active| active.body.is_some()) {
-            self.queue.push(active.solid as u32);
-            self.is_queued[active.solid] = true;
+            queue.push(active.solid as u32);
+            is_pressed[active.solid] = roster.solids[active.solid].blocks;
         }
         // Those that are awake, then the sleepers beside them, then the sleepers beside those.
-        let mut asked = 0;
-        while asked < self.queue.len() {
-            for &solid in &self.queue[std::mem::replace(&mut asked, self.queue.len())..] {
-                let index = solid as usize;
-                self.done.add(index);
-                self.pairing.ask(&roster.grid, solid, roster.grid.boxes[index], Some(&self.done));
+        let (mut asked, is_pressed) = (0, &mut is_pressed[..]);
+        while asked < queue.len() {
+            let waiting = &queue[std::mem::replace(&mut asked, queue.len())..];
+            for &solid in waiting.iter().filter(|&&solid| is_pressed[solid as usize]) {
+                pairing.ask(solid, roster.grid.boxes[solid as usize]);
             }
-            for &[solid, other] in self.pairing.answer(&roster.grid) {
-                let neighbour = &roster.solids[other as usize];
-                if !roster.solids[solid as usize].meets(neighbour) {
-                    continue;
-                }
-                self.neighbours.push([solid, other]);
-                if neighbour.is_loose() {
-                    self.groups.join([solid as usize, other as usize]);
-                    if !std::mem::replace(&mut self.is_queued[other as usize], true) {
-                        self.queue.push(other);
+            let (found, mut kept) = (pairing.answer_in_turn(&roster.grid, done), 0);
+            for (place, pair) in found.iter().enumerate() {
+                let [solid, other] = pair.map(|index| index as usize);
+                if !is_pressed[other] {
+                    let neighbour = &roster.solids[other];
+                    if !roster.solids[solid].meets(neighbour) {
+                        neighbours.extend_from_slice(
+                            &found[std::mem::replace(&mut kept, place + 1)..place],
+                        );
+                        continue;
+                    } else if !neighbour.is_loose() {
+                        continue;
                     }
+                    is_pressed[other] = true;
+                    queue.push(other as u32);
                 }
+                groups.join([solid, other]);
             }
+            neighbours.extend_from_slice(&found[kept..]);
         }
     }
 
@@ -113,11 +118,12 @@ impl Members {
         self.crowd.build();
         self.pairs.clear();
         self.done.reset(&self.crowd);
-        for (first, bounds) in self.crowd.boxes.iter().enumerate() {
-            self.done.add(first);
-            self.pairing.ask(&self.crowd, first as u32, *bounds, Some(&self.done));
-        }
-        self.pairs.extend_from_slice(self.pairing.answer(&self.crowd));
+        self.crowd
+            .boxes
+            .iter()
+            .zip(0..)
+            .for_each(|(bounds, first)| self.pairing.ask(first, *bounds));
+        self.pairs.extend_from_slice(self.pairing.answer_in_turn(&self.crowd, &mut self.done));
         for &[first, second] in &self.pairs {
             self.groups.join([solids + first as usize, solids + second as usize]);
         }

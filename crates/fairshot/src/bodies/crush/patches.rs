@@ -42,8 +42,9 @@ impl<L: Lanes> Touch<L> {
             [rows(|it| it.levers.0[0]), rows(|it| it.levers.0[1]), rows(|it| it.levers.0[2])];
         let levers = each!(axis in 3 => L::gather(levers[axis]));
         Self {
-            bodies: [0, 1]
-                .map(|side| contacts.map(|it| it.map_or(GROUND, |it| it.bodies[side]) as u32)),
+            bodies: [0, 1].map(|side| {
+                Hand::new(contacts.map(|it| it.map_or(GROUND, |it| it.bodies[side]) as u32))
+            }),
             normal,
             arms: [first_arm, Vectors::gather(rows(|it| packed(it.arms[1], 0.0))).0],
             levers: each!(point in 4 => Vectors(each!(axis in 3 => levers[axis][point]))),

@@ -44,7 +44,8 @@ pub(super) struct Shoves<L> {
 impl<L: Lanes> Shoves<L> {
     #[inline(always)]
     pub fn new(shoves: [&Shove; LANES], masses: &[Mass], dt: f32) -> Self {
-        let bodies = each!(side in 2 => each!(lane in LANES => shoves[lane].bodies[side]));
+        let bodies =
+            each!(side in 2 => Hand::new(each!(lane in LANES => shoves[lane].bodies[side])));
         let (normal, gap) = Vectors::gather(each!(lane in LANES => shoves[lane].normal));
         let (turn, _) = Vectors::<L>::gather(each!(lane in LANES => shoves[lane].turn));
         let mobility = Speeds::<L>::linear(masses, &bodies[0]).mobility

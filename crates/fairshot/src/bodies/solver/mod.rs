@@ -45,7 +45,7 @@ pub(super) struct Solver {
     shared: Vec<usize>,
     /// Those of them that may get another.
     busy: Vec<usize>,
-    /// For each body, the move that takes it out of overlaps.
+    /// For each body, the move that takes it out of overlaps. All are zero between ticks.
     shifts: Vec<Twist>,
     /// For each body, its own weight and that of all that rests on it.
     burdens: Vec<Twist>,
@@ -177,7 +177,6 @@ impl Solver {
     /// Adds to each body's travel a move out of what it would end the tick inside.
     fn separate(&mut self) {
         let limit = MAX_SEPARATION_SPEED * self.dt;
-        self.shifts.clear();
         self.shifts.resize(self.rigids.len(), Twist::default());
         let loose = self.shared.iter().filter(|&&index| !self.bracing.holds(index));
         let braced = self.bracing.contacts().map(|index| (index, true));
@@ -205,7 +204,8 @@ impl Solver {
                 excess = room + contact.opening(&contact.relative([back, front]));
             }
         }
-        for (rigid, shift) in self.rigids.iter_mut().zip(&self.shifts) {
+        for &body in self.contacts.iter().flat_map(|contact| &contact.bodies) {
+            let (rigid, shift) = (&mut self.rigids[body], std::mem::take(&mut self.shifts[body]));
             rigid.travel.linear += shift.linear.limited(limit);
             // As fast as the rim of a body half a metre wide may move.
             rigid.travel.angular += shift.angular.limited(4.0 * limit);

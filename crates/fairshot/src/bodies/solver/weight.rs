@@ -9,11 +9,12 @@ use crate::math::{Vec3, max};
 impl Solver {
     /// `fall` is the speed that gravity adds in a tick.
     pub(super) fn rest_weights(&mut self, fall: f32) {
-        self.burdens.clear();
-        self.burdens.extend(self.rigids.iter().map(|rigid| {
+        self.burdens.resize(self.rigids.len(), Twist::default());
+        for &body in self.contacts.iter().flat_map(|contact| &contact.bodies) {
+            let rigid = &self.rigids[body];
             let weight = if rigid.is_movable() { fall / rigid.mobility.linear } else { 0.0 };
-            Twist::sliding(Vec3::Y * weight)
-        }));
+            self.burdens[body] = Twist::sliding(Vec3::Y * weight);
+        }
         for braces in self.bracing.groups().rev().filter(|braces| self.shares[braces[0].body]) {
             let bearing =
                 braces.iter().filter(|it| self.contacts[it.contact].bears_weight()).count();
