@@ -84,7 +84,7 @@ fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
                 Self { #(#reads),* }
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(&self, words: &mut [i32]) -> bool {
                 let words = &mut words[..#offset];
                 true #(& #writes)*

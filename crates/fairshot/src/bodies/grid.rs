@@ -2,12 +2,15 @@
 
 use wide::{f32x4, i32x4};
 
-use crate::math::lanes::{each, natively, packed};
+use crate::math::lanes::{Job, Lanes, Portable, each, packed};
 use crate::math::{Position, Vec3};
 
 /// The strips across each axis, between the furthest boxes of a group. There are half as many as boxes.
 const STRIPS: std::ops::RangeInclusive<usize> = 16..=ROWS - 1;
 const ROWS: usize = 128;
+
+/// A narrower strip would rule out little more: a quarter of a metre, in steps of the position grid.
+const NARROWEST: f32 = Position::STEPS_PER_METRE / 4.0;
 
 pub(super) const WORD: usize = u64::BITS as usize;
 
@@ -85,19 +88,21 @@ impl Strips {
     }
 
     #[inline(always)]
-    fn mark(&mut self, boxes: &[Bounds]) {
+    fn mark<L: Lanes>(&mut self, boxes: &[Bounds]) {
         self.whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
             low: whole.low.min(it.low),
             high: whole.high.max(it.high),
         });
-        let count = (boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
         self.corner = self.whole.low.round_float();
-        self.scale =
-            f32x4::splat(count as f32) / (self.whole.high.round_float() - self.corner + 1.0);
-        self.last = f32x4::splat((count - 1) as f32);
+        let widths = self.whole.high.round_float() - self.corner + 1.0;
+        let most = (boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
+        let counts =
+            (widths / NARROWEST + 1.0).fast_min(f32x4::splat(most as f32)).fast_trunc_int();
+        (self.scale, self.last) = (counts.round_float() / widths, counts.round_float() - 1.0);
 
-        for column in self.begun.iter_mut().chain(&mut self.ended) {
-            column[..=count].fill(Bits::default());
+        let counts = rows(counts);
+        for columns in [&mut self.begun, &mut self.ended] {
+            each!(axis in 3 => columns[axis][..=counts[axis]].fill(Bits::default()));
         }
         for (index, bounds) in boxes.iter().enumerate() {
             let (first, after) = (rows(self.at(bounds.low)), rows(self.at(bounds.high) + 1));
@@ -105,25 +110,23 @@ impl Strips {
             each!(axis in 3 => self.begun[axis][first[axis]].0[word] |= bit);
             each!(axis in 3 => self.ended[axis][after[axis]].0[word] |= bit);
         }
-        for (begun, ended) in self.begun.iter_mut().zip(&mut self.ended) {
-            let mut so_far = [Bits::default(); 2];
+        for ((begun, ended), count) in self.begun.iter_mut().zip(&mut self.ended).zip(counts) {
+            let mut so_far = [L::zero(); 2];
             for (begun, ended) in begun[..count].iter_mut().zip(ended) {
-                so_far = [so_far[0].with(begun), so_far[1].with(ended)];
-                [*begun, *ended] = so_far;
+                so_far = [so_far[0] | begun.lanes(), so_far[1] | ended.lanes()];
+                (*begun, *ended) = (Bits::of(so_far[0]), Bits::of(so_far[1]));
             }
         }
     }
 
     /// The boxes that share strips with `bounds` on every axis.
     #[inline(always)]
-    fn sharing(&self, bounds: &Bounds) -> Bits {
+    fn sharing<L: Lanes>(&self, bounds: &Bounds) -> L {
         let (first, last) = (rows(self.at(bounds.low)), rows(self.at(bounds.high)));
-        let begun = each!(axis in 3 => &self.begun[axis][last[axis]].0);
-        let ended = each!(axis in 3 => &self.ended[axis][first[axis]].0);
-        Bits(each!(word in 4 => {
-            begun[0][word] & begun[1][word] & begun[2][word]
-                & !(ended[0][word] | ended[1][word] | ended[2][word])
-        }))
+        let [x, y, z] = each!(axis in 3 => {
+            self.begun[axis][last[axis]].lanes::<L>().unless(self.ended[axis][first[axis]].lanes())
+        });
+        x & y & z
     }
 }
 
@@ -136,8 +139,13 @@ fn rows(strips: i32x4) -> [usize; 3] {
 
 impl Bits {
     #[inline(always)]
-    fn with(self, other: &Self) -> Self {
-        Self(each!(word in 4 => self.0[word] | other.0[word]))
+    pub fn lanes<L: Lanes>(&self) -> L {
+        L::new(bytemuck::cast(self.0))
+    }
+
+    #[inline(always)]
+    pub fn of(lanes: impl Lanes) -> Self {
+        Self(bytemuck::cast(lanes.numbers()))
     }
 }
 
@@ -151,18 +159,22 @@ pub(crate) struct Grid {
     in_use: usize,
 }
 
+struct Marking<'a>(&'a mut Grid);
+
+impl Job for Marking<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        for (strips, boxes) in self.0.groups.iter_mut().zip(self.0.boxes.chunks(GROUP)) {
+            strips.mark::<L>(boxes);
+        }
+    }
+}
+
 impl Grid {
     pub fn build(&mut self) {
         self.in_use = self.boxes.len().div_ceil(GROUP);
         self.groups.resize_with(self.groups.len().max(self.in_use), Strips::blank);
-        natively(
-            #[inline(always)]
-            || {
-                for (strips, boxes) in self.groups.iter_mut().zip(self.boxes.chunks(GROUP)) {
-                    strips.mark(boxes);
-                }
-            },
-        );
+        Marking(self).run_widest();
     }
 
     /// Lists the boxes that meet `bounds`, in order.
@@ -174,8 +186,8 @@ impl Grid {
     /// Visits them.
     #[inline(always)]
     pub fn each_meeting(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
-        self.each_group(bounds, |group, Bits(words)| {
-            for (word, mut close) in words.into_iter().enumerate() {
+        self.each_group(bounds, |group, close: Portable| {
+            for (word, mut close) in Bits::of(close).0.into_iter().enumerate() {
                 // Tested first and visited after, since the test is too even a bet to branch on.
                 let (first, mut met) = (group * GROUP + word * WORD, 0);
                 while close != 0 {
@@ -193,7 +205,7 @@ impl Grid {
 
     /// Gives each group's index, and a bit for each of its boxes that shares strips with `bounds`.
     #[inline(always)]
-    pub(super) fn each_group(&self, bounds: &Bounds, mut visit: impl FnMut(usize, Bits)) {
+    pub(super) fn each_group<L: Lanes>(&self, bounds: &Bounds, mut visit: impl FnMut(usize, L)) {
         match &self.groups[..self.in_use] {
             // Testing the whole would be too even a bet to be worth it.
             [only] => visit(0, only.sharing(bounds)),

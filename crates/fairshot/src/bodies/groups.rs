@@ -22,6 +22,16 @@ impl Groups {
         }
     }
 
+    /// The same, and quicker if the second comes later and has joined nobody.
+    #[inline(always)]
+    pub fn enrol(&mut self, [one, other]: [usize; 2]) {
+        if one < other && self.earlier[other] as usize == other {
+            self.earlier[other] = one as u32;
+        } else {
+            self.join([one, other]);
+        }
+    }
+
     /// Ends the joining, so that [`leader`](Self::leader) may be asked.
     pub fn settle(&mut self) {
         for member in 0..self.earlier.len() {

@@ -48,13 +48,13 @@ impl Bodies {
         islands.groups.reset(solver.rigids.len());
         islands.islands.clear();
         islands.islands.resize(solver.rigids.len(), Island::default());
+        crush.links.iter().for_each(|&bodies| islands.groups.enrol(bodies));
         let is_loose = |body: usize| solver.rigids[body].is_movable();
         solver
             .contacts
             .iter()
             .filter(|it| is_loose(it.bodies[0]))
             .for_each(|it| islands.groups.join(it.bodies));
-        crush.links.iter().for_each(|&bodies| islands.groups.join(bodies));
         islands.groups.settle();
 
         let on_movers =

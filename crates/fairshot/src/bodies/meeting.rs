@@ -116,7 +116,7 @@ impl Bodies {
             let Some(patch) = self.narrow.collide(&obstacle, &body, &approach) else { return };
             self.roster.wake(world, other, &mut self.solver);
             let contact =
-                self.solver.touch([self.roster.side(other, &frame), side], &patch, material);
+                self.solver.touch([self.roster.side(other, frame.origin), side], &patch, material);
             match (form, self.roster.solids[other].status) {
                 (Form::Mover(_), Status::Active(mover)) => {
                     let mover = &mut self.roster.actives[mover];

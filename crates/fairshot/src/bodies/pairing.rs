@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::grid::{Bits, Bounds, GROUP, Grid, WORD, WORDS};
-use crate::math::lanes::{each, natively};
+use crate::math::lanes::{Job, Lanes, each};
 
 /// Room from the start, so that a match seldom makes the lists grow.
 const ROOM: usize = 512;
@@ -63,26 +63,16 @@ impl Pairing {
         self.answer_except(grid, Some(done))
     }
 
-    #[inline(always)]
     fn answer_except(&mut self, grid: &Grid, done: Option<&mut Done>) -> &[[u32; 2]] {
         let mut count = 0;
-        natively(
-            #[inline(always)]
-            || {
-                let close = match done {
-                    Some(done) => self.find_close(grid, Some(&mut done.0)),
-                    None => self.find_close(grid, None),
-                };
-                count = self.test_close(&grid.boxes, close);
-            },
-        );
+        Answering { pairing: self, grid, done, count: &mut count }.run_widest();
         self.queries.clear();
         &self.pairs[..count]
     }
 
     /// Gives how many it has listed.
     #[inline(always)]
-    fn find_close(&mut self, grid: &Grid, mut done: Option<&mut [Bits]>) -> usize {
+    fn find_close<L: Lanes>(&mut self, grid: &Grid, mut done: Option<&mut [Bits]>) -> usize {
         // One more is read ahead.
         let (mut count, most_each) = (0, grid.boxes.len().div_ceil(GROUP) * WORDS + 1);
         for ((bounds, name), query) in self.queries.iter().zip(0..) {
@@ -96,12 +86,14 @@ impl Pairing {
             grid.each_group(
                 bounds,
                 #[inline(always)]
-                |group, Bits(words)| {
-                    let Bits(skipped) = done.map_or(Bits::default(), |done| done[group]);
+                |group, sharing: L| {
+                    // Going through memory keeps the words out of vectors, where each use would cost more.
+                    let words = Bits::of(sharing);
+                    let Bits(words) = std::hint::black_box(&words);
                     let (close, mut added) = (&mut close[count..count + WORDS], 0);
                     each!(word in 4 => {
-                        let (first, bits) = (group * GROUP + word * WORD, words[word] & !skipped[word]);
-                        close[added] = Close { query, first: first as u32, bits };
+                        let bits = words[word] & !done.map_or(0, |done| done[group].0[word]);
+                        close[added] = Close { query, first: (group * GROUP + word * WORD) as u32, bits };
                         added += usize::from(bits != 0);
                     });
                     count += added;
@@ -131,5 +123,24 @@ impl Pairing {
             at += usize::from(rest == 0);
         }
         count
+    }
+}
+
+struct Answering<'a> {
+    pairing: &'a mut Pairing,
+    grid: &'a Grid,
+    done: Option<&'a mut Done>,
+    count: &'a mut usize,
+}
+
+impl Job for Answering<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { pairing, grid, done, count } = self;
+        let listed = match done {
+            Some(Done(done)) => pairing.find_close::<L>(grid, Some(done)),
+            None => pairing.find_close::<L>(grid, None),
+        };
+        *count = pairing.test_close(&grid.boxes, listed);
     }
 }

@@ -4,9 +4,8 @@ use super::block::Block;
 use super::brushing::{Brush, Measuring, Upright};
 use super::contact::{LARGEST, Point};
 use super::form::Form;
-use super::frame::Frame;
 use super::grid::Bounds;
-use super::roster::Status;
+use super::roster::{Active, Solid, Status};
 use super::solver::{GROUND, Rigid, Side, Solver};
 use super::tolerance::{JOLT, MARGIN};
 use super::{Bodies, Model, movers};
@@ -111,7 +110,7 @@ impl Pusher {
 
 impl Bodies {
     pub(super) fn meet_characters(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
-        self.list_brushes(world, pushers);
+        self.list_brushes(pushers);
         let (brushes, mut found) =
             (std::mem::take(&mut self.brushes), std::mem::take(&mut self.clearances));
         let (uprights, blocks) = (&self.uprights, &self.roster.blocks);
@@ -132,9 +131,9 @@ impl Bodies {
                     } else {
                         self.clearance(pusher, index, model)
                     };
-                    near.into_iter().for_each(|near| {
-                        self.meet_character(world, (number, pusher), (index, model), near)
-                    });
+                    if let Some(near) = near {
+                        self.meet_character(world, (number, pusher), (index, model), near);
+                    }
                 }
                 Some(form) if pusher.pinned => self.squeeze(pusher, index, form),
                 _ => {}
@@ -144,7 +143,7 @@ impl Bodies {
     }
 
     /// Lists, for one character after another, what it may meet that moves or could.
-    fn list_brushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
+    fn list_brushes(&mut self, pushers: &mut [Pusher]) {
         let dt = self.solver.dt;
         self.uprights.clear();
         self.brushes.clear();
@@ -161,19 +160,25 @@ impl Bodies {
         }
         for &[pusher, index] in self.pairing.answer(&self.roster.grid) {
             let solid = &self.roster.solids[index as usize];
-            pushers[pusher as usize].outcome.needs_sweep |= solid.blocks && !solid.is_loose();
-            if solid.blocks && !matches!(solid.status, Status::Fixed | Status::Distant) {
-                let is_small = |_: &u32| {
-                    self.roster.model(world, index as usize).is_some_and(|it| it.radius < LARGEST)
-                };
-                let block =
-                    self.roster.active(index as usize).and_then(|it| it.block).filter(is_small);
-                self.brushes.push(Brush {
-                    pusher,
-                    solid: index,
-                    block: block.unwrap_or(Block::SPARES[0]),
-                });
+            if !solid.blocks {
+                continue;
             }
+            if !solid.is_loose() {
+                pushers[pusher as usize].outcome.needs_sweep = true;
+            }
+            let block = match solid.status {
+                Status::Fixed | Status::Distant => continue,
+                Status::Asleep => None,
+                Status::Active(active) => {
+                    let Active { block, radius, .. } = self.roster.actives[active];
+                    block.filter(|_| radius < LARGEST)
+                }
+            };
+            self.brushes.push(Brush {
+                pusher,
+                solid: index,
+                block: block.unwrap_or(Block::SPARES[0]),
+            });
         }
     }
 
@@ -205,6 +210,7 @@ impl Bodies {
         })
     }
 
+    #[inline(always)]
     fn meet_character(
         &mut self,
         world: &World<'_>,
@@ -213,13 +219,20 @@ impl Bodies {
         near: Clearance,
     ) {
         let (dt, velocity) = (self.solver.dt, pusher.outcome.pace);
-        let frame = self.roster.frame(index, pusher.feet);
         let Clearance { gap, normal, point } = near;
-        let oncoming = self.velocity_at(index, pusher.feet + point);
+        let (solid, active) = (&self.roster.solids[index], self.roster.active(index));
+        let (origin, is_awake) = (solid.pose.position - pusher.feet, active.is_some());
+        let (oncoming, top) = match active {
+            Some(Active { rigid, centre, half, .. }) => (
+                self.solver.rigids[*rigid].velocity.at(point - origin - *centre),
+                origin.y + half.y,
+            ),
+            None => (Vec3::ZERO, origin.y + sleeping_height(model, solid)),
+        };
         pusher.outcome.needs_sweep |= gap < -SUNK;
 
-        let stands = pusher.support == Some(self.roster.solids[index].id);
-        let meeting = (number, index, &frame);
+        let stands = pusher.support == Some(solid.id);
+        let meeting = (number, index, origin);
         if stands || normal.y > UPRIGHT {
             pusher.outcome.needs_sweep = true;
             if pusher.velocity != Vec3::ZERO {
@@ -229,7 +242,7 @@ impl Bodies {
                 let rigid = pusher.enter(&mut self.solver);
                 let fall = world.rules.settings().body_gravity * dt;
                 self.solver.rigids[rigid].velocity.linear.y = oncoming.y - fall;
-                self.press(meeting, rigid, Vec3::Y, Point { at: point, gap: 0.0 });
+                self.press(meeting, rigid, Vec3::Y, Point { at: point, gap: 0.0 }, None);
             }
             return;
         }
@@ -237,16 +250,21 @@ impl Bodies {
             // A character does not sink under a load, and one that walks away must not leave it hanging.
             self.roster.wake(world, index, &mut self.solver);
             pusher.outcome.needs_sweep = true;
-            return self.press(meeting, GROUND, normal, Point { at: point, gap: gap - CUSHION });
+            return self.press(
+                meeting,
+                GROUND,
+                normal,
+                Point { at: point, gap: gap - CUSHION },
+                None,
+            );
         }
 
-        let slant = normal.flat().length();
-        let (normal, gap) = (normal.flat() / slant, (gap - CUSHION) / slant);
-        let top = frame.origin.y + Form::Model(model).half_extents(&frame.rotation).y;
+        let stretch = 1.0 / normal.flat().length();
+        let (normal, gap) = (normal.flat() * stretch, (gap - CUSHION) * stretch);
         let steps_over = top <= pusher.step_height && oncoming.dot(normal) < SHOVING_SPEED;
         let closing = (oncoming - velocity).dot(normal);
         let leans = near.normal.y < -0.1 && gap < MARGIN;
-        if steps_over || self.roster.active(index).is_none() && gap >= closing * dt && !leans {
+        if steps_over || !is_awake && gap >= closing * dt && !leans {
             pusher.outcome.needs_sweep = true;
             return;
         }
@@ -254,24 +272,29 @@ impl Bodies {
         if model.vehicle.is_some() && gap < closing * dt {
             self.ram_character(index, pusher.id, min(closing, oncoming.dot(normal)));
         }
-        // Level with the centre of mass, so that a pushed crate slides and does not trip.
-        let centre = self.roster.side(index, &frame).centre;
         let leverage = min(LEVERAGE * max(model.mass / pusher.mass, 1.0), 1.0);
-        let at = centre + (point - centre).flat() * leverage;
         let rigid = if pusher.pinned { GROUND } else { pusher.enter(&mut self.solver) };
-        self.press(meeting, rigid, normal, Point { at, gap });
+        self.press(meeting, rigid, normal, Point { at: point, gap }, Some(leverage));
     }
 
-    /// The normal is from the body toward the character.
+    /// The normal is from the body toward the character, and `origin` is the body's from its feet.
+    ///
+    /// With a share of its leverage, it is level with the centre of mass, so that a pushed crate
+    /// slides and does not trip.
     #[inline(always)]
     fn press(
         &mut self,
-        (pusher, solid, frame): (usize, usize, &Frame),
+        (pusher, solid, origin): (usize, usize, Vec3),
         character: usize,
         normal: Vec3,
-        point: Point,
+        mut point: Point,
+        leverage: Option<f32>,
     ) {
-        let sides = [Side { body: character, centre: point.at }, self.roster.side(solid, frame)];
+        let body = self.roster.side(solid, origin);
+        if let Some(leverage) = leverage {
+            point.at = body.centre + (point.at - body.centre).flat() * leverage;
+        }
+        let sides = [Side { body: character, centre: point.at }, body];
         self.presses.push(Press { pusher, solid, sides, normal: -normal, point });
     }
 
@@ -312,4 +335,9 @@ impl Bodies {
             }
         }
     }
+}
+
+/// How far a body that is asleep reaches above its position.
+fn sleeping_height(model: &Model, solid: &Solid) -> f32 {
+    Form::Model(model).half_extents(&solid.pose.rotation.into()).y
 }

@@ -326,12 +326,12 @@ impl Roster {
         Frame { rotation, origin: pose.position - origin }
     }
 
-    /// A solid as one side of a contact. It is part of the ground unless it is active.
+    /// A solid that is at `origin`, as one side of a contact. It is part of the ground unless it is active.
     #[inline]
-    pub fn side(&self, index: usize, frame: &Frame) -> Side {
+    pub fn side(&self, index: usize, origin: Vec3) -> Side {
         let (body, centre) =
             self.active(index).map_or((GROUND, Vec3::ZERO), |it| (it.rigid, it.centre));
-        Side { body, centre: frame.origin + centre }
+        Side { body, centre: origin + centre }
     }
 
     pub fn find(&self, id: EntityId) -> Option<usize> {

@@ -1,8 +1,8 @@
 use super::Reason;
 use crate::math::round;
-use crate::schema::{Field, Fields, Meaning, word_value};
+use crate::schema::{Field, Fields, Meaning, word_value, words_of};
 use crate::weapons::{Weapon, WeaponId};
-use crate::world::{Action, Moment, Rules, Tick};
+use crate::world::{Action, Entity, Moment, Rules, Tick};
 
 /// The rounds that go with one carried weapon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,12 +106,19 @@ impl Arms {
         match *action {
             Action::Fire(shot) => return self.fire(shot.weapon, tick, rules),
             Action::Refuse(reason) => return Err(reason),
-            Action::Draw if !self.drawing => (self.drawing, self.drawn_at) = (true, tick),
+            Action::Draw if !self.drawing && self.holds_bow(rules) => {
+                (self.drawing, self.drawn_at) = (true, tick);
+            }
             Action::Reload if !self.is_reloading(tick) => self.reload(tick, rules),
             Action::Switch(weapon) => self.switch(weapon, tick, rules),
             Action::Draw | Action::Reload | Action::Game(..) => {}
         }
         Ok(0.0)
+    }
+
+    fn holds_bow(&self, rules: &Rules) -> bool {
+        let projectile = self.held.and_then(|held| rules.weapon(held)?.projectile);
+        projectile.is_some_and(|it| it.draw.is_some())
     }
 
     fn fire(&mut self, id: WeaponId, tick: Tick, rules: &Rules) -> Result<f32, Reason> {
@@ -182,8 +189,16 @@ impl Arms {
         self.take_up(weapon.or(self.stowed), tick, rules);
     }
 
-    pub(super) fn mounted(&self) -> Option<WeaponId> {
-        self.mounted.map(|it| it.weapon)
+    /// The weapon of an entity's seat, as its arms have it.
+    #[inline]
+    pub(super) fn mounted_by(entity: Entity<'_>) -> Option<WeaponId> {
+        Some(Self::mounted_in(entity.row.get(entity.spec.layout.offset::<Self>()?..)?)?.weapon)
+    }
+
+    /// Reads one field from their words, since unpacking all that is carried costs far more.
+    #[inline]
+    fn mounted_in(words: &[i32]) -> Option<Ammunition> {
+        Ammunition::unpack(words[words_of::<Self>() - 2])
     }
 
     fn put_away(&mut self, tick: Tick, rules: &Rules) {
@@ -218,4 +233,17 @@ fn after(start: Moment, seconds: f32, rules: &Rules) -> Moment {
     // In 256ths of a tick, which keeps the longest wait within an i32.
     let parts = round(seconds * rules.settings().tick_rate as f32 * 256.0);
     start.shifted(i64::from(parts) * (Moment::PARTS / 256))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mounted_weapon_is_read_from_where_it_is_written() {
+        let mounted = Some(Ammunition { weapon: WeaponId(3), loaded: 5, reserve: 7 });
+        let mut words = [0; words_of::<Arms>()];
+        Arms { mounted, ..Arms::default() }.write(&mut words);
+        assert_eq!(Arms::mounted_in(&words), mounted);
+    }
 }

@@ -132,9 +132,9 @@ pub(crate) fn mount_weapons(world: &mut World<'_>) {
         world.for_each_row(kind, |world, id, index| {
             let rider = world.entity_at(kind, index);
             let weapon = seat_weapon(world, rider);
-            if let Some(mut arms) = rider.get::<Arms>().filter(|arms| arms.mounted() != weapon) {
-                arms.mount(weapon, world.tick, world.rules);
-                world.set(id, &arms);
+            if Arms::mounted_by(rider) != weapon {
+                let (tick, rules) = (world.tick, world.rules);
+                world.update(id, |arms: &mut Arms| arms.mount(weapon, tick, rules));
             }
         });
     }

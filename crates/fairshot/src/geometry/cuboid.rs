@@ -1,9 +1,13 @@
 //! A box about the origin. Bit `n` of a vertex's index is set on the high side of axis `n`, and
 //! faces `2n` and `2n + 1` are that axis's low and high sides.
 
+use wide::f64x2;
+
+use super::convex::{Hit, Path};
 use super::planes::{Plane, PlanePair};
-use super::polyhedron::Edge;
-use super::vec3d::Vec3d;
+use super::polyhedron::{Edge, Polyhedron, Span};
+use super::tolerance::SEAM;
+use super::vec3d::{Vec3d, min};
 
 /// Each face's vertices, anticlockwise from outside.
 pub(super) const LOOPS: [[u16; 4]; 6] =
@@ -38,4 +42,28 @@ pub(super) fn planes(half: Vec3d) -> [PlanePair; 3] {
         PlanePair::new(Plane { normal: -normal, distance }, Plane { normal, distance })
     };
     [sides(Vec3d::X, half.x), sides(Vec3d::Y, half.y), sides(Vec3d::Z, half.z)]
+}
+
+/// What [`Polyhedron::cast`] gives for its planes, without the products that are zero.
+#[inline(always)]
+pub(super) fn cast(half: Vec3d, ray: &Path) -> Option<Hit> {
+    let (start, delta) = (ray.start.centre, ray.delta);
+    let sides = |start: f64, delta: f64, half: f64| {
+        [f64x2::from([-start, start]) - half, f64x2::from([-delta, delta])]
+    };
+    let axes = [
+        sides(start.x, delta.x, half.x),
+        sides(start.y, delta.y, half.y),
+        sides(start.z, delta.z, half.z),
+    ];
+    let span = Span::below(axes.into_iter().map(|[height, rise]| [height - SEAM, rise]), 0.0)?;
+    if span.enter == 0.0 {
+        return Polyhedron { planes: &planes(half), vertices: &[], edges: &EDGES }
+            .cast_from_inside(ray);
+    }
+    let (axis, side) = (span.entered / 2, span.entered % 2);
+    let [height, rise] = [0, 1].map(|part| axes[axis][part].as_array()[side]);
+    let fraction = min(height / -rise, span.exit);
+    let normal = [Vec3d::X, Vec3d::Y, Vec3d::Z][axis] * [-1.0, 1.0][side];
+    Some(Hit { fraction, normal, point: start + delta * fraction })
 }

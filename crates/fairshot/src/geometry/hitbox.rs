@@ -12,10 +12,11 @@ use crate::math::Vec3;
 pub(crate) fn sweep_box(half: Vec3, sweep: &Sweep) -> Option<Contact> {
     let path = Path::new(sweep).filter(|_| half.is_finite())?;
     let half = half.abs().into();
-    let (planes, edges) = (&cuboid::planes(half), &cuboid::EDGES);
-    let hit = match path.is_ray {
-        true => Polyhedron { planes, vertices: &[], edges }.cast(&path),
-        false => Polyhedron { planes, vertices: &cuboid::vertices(half), edges }.sweep(&path),
+    let hit = if path.is_ray {
+        cuboid::cast(half, &path)
+    } else {
+        let (planes, vertices) = (&cuboid::planes(half), &cuboid::vertices(half));
+        Polyhedron { planes, vertices, edges: &cuboid::EDGES }.sweep(&path)
     };
     hit.map(Hit::rounded)
 }

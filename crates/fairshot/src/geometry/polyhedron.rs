@@ -21,12 +21,33 @@ pub(super) struct Polyhedron<'a> {
 }
 
 /// The part of a motion that is below every plane.
-struct Span {
+pub(super) struct Span {
     /// 0 if it starts there.
-    enter: f64,
-    exit: f64,
+    pub enter: f64,
+    pub exit: f64,
     /// The last plane crossed on the way in.
-    entered: usize,
+    pub entered: usize,
+}
+
+impl Span {
+    /// Takes a motion's height above each pair of planes at the start, and its rise. It is a miss
+    /// unless it gets more than `depth` below each.
+    #[inline(always)]
+    pub fn below(pairs: impl Iterator<Item = [f64x2; 2]>, depth: f64) -> Option<Self> {
+        let (mut enter, mut exit) = (Greatest::above(0.0), f64x2::ONE);
+        for [start, rise] in pairs {
+            if start.fast_min(start + rise).simd_gt(f64x2::splat(-depth)).any() {
+                return None;
+            }
+            // A lane that runs along its plane divides by zero, and is masked out of both.
+            let crossing = -start / rise;
+            enter.show(crossing & start.simd_gt(f64x2::splat(depth)));
+            exit = exit.fast_min(rise.simd_gt(f64x2::ZERO).select(crossing, f64x2::ONE));
+        }
+        let ((entered, enter), [first, second]) = (enter.finish(), exit.to_array());
+        let exit = min(first, second);
+        (enter <= exit).then_some(Self { enter, exit, entered })
+    }
 }
 
 impl Polyhedron<'_> {
@@ -71,7 +92,7 @@ impl Polyhedron<'_> {
     }
 
     #[cold]
-    fn cast_from_inside(&self, ray: &Path) -> Option<Hit> {
+    pub fn cast_from_inside(&self, ray: &Path) -> Option<Hit> {
         let point = ray.start.centre;
         let mut planes = (0..2 * self.planes.len()).map(|index| self.plane(index));
         if planes.any(|plane| plane.height(point) >= -TOUCH && !ray.heads_into(plane.normal)) {
@@ -81,24 +102,10 @@ impl Polyhedron<'_> {
         Some(Hit { fraction: 0.0, normal: self.plane(nearest).normal, point })
     }
 
-    /// Clips a motion, given its height above each plane at the start. It is a miss unless it gets
-    /// more than `depth` below each.
+    /// Clips a motion, given its height above each plane at the start.
     #[inline]
     fn clip(&self, delta: Vec3d, depth: f64, height: impl Fn(&PlanePair) -> f64x2) -> Option<Span> {
-        let (mut enter, mut exit) = (Greatest::above(0.0), f64x2::ONE);
-        for pair in self.planes {
-            let (start, rise) = (height(pair), pair.rise(delta));
-            if start.fast_min(start + rise).simd_gt(f64x2::splat(-depth)).any() {
-                return None;
-            }
-            // A lane that runs along its plane divides by zero, and is masked out of both.
-            let crossing = -start / rise;
-            enter.show(crossing & start.simd_gt(f64x2::splat(depth)));
-            exit = exit.fast_min(rise.simd_gt(f64x2::ZERO).select(crossing, f64x2::ONE));
-        }
-        let ((entered, enter), [first, second]) = (enter.finish(), exit.to_array());
-        let exit = min(first, second);
-        (enter <= exit).then_some(Span { enter, exit, entered })
+        Span::below(self.planes.iter().map(|pair| [height(pair), pair.rise(delta)]), depth)
     }
 
     #[inline]

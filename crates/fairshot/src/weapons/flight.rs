@@ -46,8 +46,10 @@ impl Flight {
     /// Flies for `dt` seconds, which may be any part of a tick, through empty air.
     #[inline(always)]
     pub(crate) fn step(&mut self, projectile: &Projectile, air: &Air, dt: f32) {
-        let change = Change::over(dt, self.velocity(), projectile, air);
-        let moved = bounded(packed(change.position, 0.0) * Position::STEPS_PER_METRE);
+        let velocity = i32x4::from([self.velocity[0], self.velocity[1], self.velocity[2], 0]);
+        let [moved, gained] =
+            Change::over(dt, velocity.round_float() * (1.0 / VELOCITY_STEPS), projectile, air);
+        let moved = bounded(moved * Position::STEPS_PER_METRE);
         let whole = moved.fast_round_int();
         let fine = ((moved - whole.round_float()) * FINE_STEPS).fast_round_int() + self.fine();
         let whole = whole + ((fine + (1 << (FINE_BITS - 1))) >> FINE_BITS);
@@ -56,9 +58,8 @@ impl Flight {
         let [x, y, z, _] = (fine & i32x4::splat(FINE_MASK)).to_array();
         self.remainders = x | y << FINE_BITS | z << (2 * FINE_BITS);
 
-        let gained = bounded(packed(change.velocity, 0.0) * VELOCITY_STEPS).fast_round_int();
-        let [x, y, z] = self.velocity;
-        let [x, y, z, _] = i32x4::from([x, y, z, 0]).saturating_add(gained).to_array();
+        let gained = bounded(gained * VELOCITY_STEPS).fast_round_int();
+        let [x, y, z, _] = velocity.saturating_add(gained).to_array();
         self.velocity = [x, y, z];
     }
 

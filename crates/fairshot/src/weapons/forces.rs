@@ -2,9 +2,12 @@
 //!
 //! With `u` the velocity through the air, the acceleration is `gravity − slowing(|u|) · u`.
 
+use wide::f32x4;
+
 use super::drag::Resistance;
 use super::{Drag, Projectile};
 use crate::math::Vec3;
+use crate::math::lanes::packed;
 
 /// Standard gravity, in m/s².
 const GRAVITY: f32 = 9.80665;
@@ -40,14 +43,23 @@ pub(super) struct Change {
 }
 
 impl Change {
-    /// The change over `dt` seconds, for a projectile that starts at `velocity`.
-    #[inline]
-    pub(super) fn over(dt: f32, velocity: Vec3, projectile: &Projectile, air: &Air) -> Self {
-        let forces = Forces::new(projectile, air);
+    /// The changes of position and of velocity over `dt` seconds, for a projectile that starts at
+    /// `velocity`.
+    #[inline(always)]
+    pub(super) fn over(dt: f32, velocity: f32x4, projectile: &Projectile, air: &Air) -> [f32x4; 2] {
         if matches!(projectile.drag, Drag::None) {
-            let gained = forces.gravity * dt;
-            return Self { position: (velocity + gained * 0.5) * dt, velocity: gained };
+            let gained = packed(Forces::gravity(projectile), 0.0) * dt;
+            return [(velocity + gained * 0.5) * dt, gained];
         }
+        let [x, y, z, _] = velocity.to_array();
+        let Self { position, velocity } =
+            Self::against_drag(dt, Vec3::new(x, y, z), projectile, air);
+        [packed(position, 0.0), packed(velocity, 0.0)]
+    }
+
+    #[inline]
+    fn against_drag(dt: f32, velocity: Vec3, projectile: &Projectile, air: &Air) -> Self {
+        let forces = Forces::new(projectile, air);
         let through_air = velocity - air.wind;
         let stride = forces.stride(through_air, dt);
         let mut change = stride.apply(through_air, forces.gravity);
@@ -86,9 +98,14 @@ impl Forces {
     #[inline]
     pub(super) fn new(projectile: &Projectile, air: &Air) -> Self {
         Self {
-            gravity: Vec3::new(0.0, -GRAVITY * projectile.gravity, 0.0),
+            gravity: Self::gravity(projectile),
             resistance: Resistance::new(projectile.drag, air.density),
         }
+    }
+
+    #[inline]
+    fn gravity(projectile: &Projectile) -> Vec3 {
+        Vec3::new(0.0, -GRAVITY * projectile.gravity, 0.0)
     }
 
     /// The next stride, which lasts `longest` unless drag is too strong for that.

@@ -132,18 +132,21 @@ impl Bodies {
     fn meet_pushers(&mut self, pushers: &mut [Pusher], crush: &mut Crush) {
         let Self { roster, solver, presses, .. } = self;
         let members = &crush.members;
-        presses.retain(|&Press { solid, sides: [character, body], normal, point, .. }| {
-            let is_crushed = members.crush_of(solid).is_some();
-            if is_crushed {
-                let (bodies, turn) = (
-                    [character.body, body.body].map(|it| it as u32),
-                    (point.at - body.centre).cross(normal),
-                );
-                let (normal, turn) = (packed(normal, point.gap), packed(turn, 0.0));
-                crush.shoves.push(Shove { bodies, normal, turn, is_with_body: true });
-            }
-            !is_crushed
-        });
+        presses.retain(
+            #[inline(always)]
+            |&Press { solid, sides: [character, body], normal, point, .. }| {
+                let is_crushed = members.crush_of(solid).is_some();
+                if is_crushed {
+                    let (bodies, turn) = (
+                        [character.body, body.body].map(|it| it as u32),
+                        (point.at - body.centre).cross(normal),
+                    );
+                    let (normal, turn) = (packed(normal, point.gap), packed(turn, 0.0));
+                    crush.shoves.push(Shove { bodies, normal, turn, is_with_body: true });
+                }
+                !is_crushed
+            },
+        );
         for (index, pusher) in pushers.iter_mut().enumerate() {
             if let Some(leader) = members.crush_of(roster.solids.len() + index) {
                 pusher.outcome.in_crush = true;

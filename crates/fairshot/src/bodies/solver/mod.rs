@@ -20,7 +20,7 @@ use wide::f32x4;
 use bracing::Bracing;
 pub(super) use contact::{Contact, Material, NO_POINT, Side};
 pub(super) use rigid::{Mobility, Rigid, Twist};
-pub(super) use tyre::{Tyre, grip};
+pub(super) use tyre::{Tyre, Tyres, grip};
 
 use super::contact::Patch;
 use super::tolerance::{
@@ -37,7 +37,7 @@ pub(super) struct Solver {
     pub rigids: Vec<Rigid>,
     pub contacts: Vec<Contact>,
     /// Those of one vehicle are next to each other.
-    pub tyres: Vec<Tyre>,
+    pub tyres: Vec<Tyres>,
     pub dt: f32,
     /// For each body, whether it meets anything that can move, or has tyres.
     shares: Vec<bool>,

@@ -109,7 +109,8 @@ impl Bodies {
             let (mut under, mut ground_arm) = (GROUND, Vec3::ZERO);
             if let Some(ground) = ground {
                 self.roster.wake(world, ground, &mut self.solver);
-                let side = self.roster.side(ground, &self.roster.frame(ground, origin));
+                let side =
+                    self.roster.side(ground, self.roster.solids[ground].pose.position - origin);
                 (under, ground_arm) = (side.body, hit.point - side.centre);
             }
             let carried = self.solver.rigids[under].velocity.at(ground_arm);
@@ -140,10 +141,8 @@ impl Bodies {
                 demand.speed
             };
             let goal = carried + ahead * speed + arm.cross(up) * demand.pivot;
-            let (mobility, directions) =
-                (&self.solver.rigids[body].mobility, [ahead, ahead.cross(normal)]);
-            let tyre = Tyre::new((body, mobility), arm, directions, goal, [effort, grip]);
-            self.solver.tyres.push(tyre);
+            let directions = [ahead, ahead.cross(normal)];
+            self.solver.add_tyre(body, Tyre { arm, directions, goal, effort, grip });
         }
     }
 

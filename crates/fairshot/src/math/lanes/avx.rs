@@ -14,20 +14,49 @@ use wide::f32x4;
 
 use super::{Job, LANES, Lanes, each, operators};
 
-#[inline]
-pub(super) fn run_or<J: Job>(job: J, otherwise: fn(J)) {
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn run(job: impl Job) {
-        job.run::<Avx>();
-    }
-    static IS_ABLE: LazyLock<bool> = LazyLock::new(|| {
-        is_x86_feature_detected!("avx2")
+#[derive(Clone, Copy)]
+enum Processor {
+    Narrow,
+    Wide,
+    /// It has AVX-512 as well. That adds no lanes here, but it doubles the registers.
+    Roomy,
+}
+
+impl Processor {
+    fn detect() -> Self {
+        let is_wide = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-    });
-    if *IS_ABLE { unsafe { run(job) } } else { otherwise(job) }
+            && is_x86_feature_detected!("popcnt");
+        // The last leaves out the early ones, which slow their clocks for AVX-512.
+        let is_roomy = is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vbmi2");
+        match (is_wide, is_roomy) {
+            (false, _) => Self::Narrow,
+            (true, false) => Self::Wide,
+            (true, true) => Self::Roomy,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn run_or<J: Job>(job: J, otherwise: fn(J)) {
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    fn run_wide(job: impl Job) {
+        job.run::<Avx>();
+    }
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512vl,avx512dq")]
+    fn run_roomy(job: impl Job) {
+        job.run::<Avx>();
+    }
+    static PROCESSOR: LazyLock<Processor> = LazyLock::new(Processor::detect);
+    match *PROCESSOR {
+        Processor::Narrow => otherwise(job),
+        Processor::Wide => unsafe { run_wide(job) },
+        Processor::Roomy => unsafe { run_roomy(job) },
+    }
 }
 
 #[derive(Clone, Copy)]

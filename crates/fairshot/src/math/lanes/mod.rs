@@ -15,6 +15,7 @@ mod vectors;
 use std::any::Any;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Sub};
 
+pub(crate) use portable::Portable;
 pub(crate) use vectors::{Vectors, packed};
 use wide::f32x4;
 
@@ -117,7 +118,7 @@ pub(crate) trait Job: Sized {
 
     #[inline(never)]
     fn run_portably(self) {
-        self.run::<portable::Portable>();
+        self.run::<Portable>();
     }
 }
 

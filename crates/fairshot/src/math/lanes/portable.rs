@@ -6,7 +6,7 @@ use wide::{f32x4, f32x8};
 use super::{LANES, Lanes, each, operators};
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable(f32x8);
+pub(crate) struct Portable(f32x8);
 
 operators! { Portable:
     Add add |a, b| a + b,
