@@ -59,10 +59,8 @@ impl Bounds {
 #[repr(align(32))]
 pub(super) struct Bits(pub [u64; WORDS]);
 
-/// The strips of one group. Boxes that were made together are often near each other, so in a wide
-/// world most groups are ruled out whole.
+/// The strips of one group.
 struct Strips {
-    whole: Bounds,
     /// Where the first strips start, the strips in a step of the position grid, and the last strip.
     corner: f32x4,
     scale: f32x4,
@@ -75,9 +73,9 @@ struct Strips {
 impl Strips {
     #[cold]
     fn blank() -> Box<Self> {
-        let (whole, corner, scale, last) = Default::default();
+        let (corner, scale, last) = Default::default();
         let marks = [[Bits::default(); ROWS]; 3];
-        Box::new(Self { whole, corner, scale, last, begun: marks, ended: marks })
+        Box::new(Self { corner, scale, last, begun: marks, ended: marks })
     }
 
     /// A point further along never has an earlier strip, which is all that a query relies on.
@@ -87,14 +85,15 @@ impl Strips {
         strips.fast_min(self.last).fast_max(f32x4::ZERO).fast_trunc_int()
     }
 
+    /// Gives the box that holds them all.
     #[inline(always)]
-    fn mark<L: Lanes>(&mut self, boxes: &[Bounds]) {
-        self.whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
+    fn mark<L: Lanes>(&mut self, boxes: &[Bounds]) -> Bounds {
+        let whole = boxes.iter().fold(boxes[0], |whole, it| Bounds {
             low: whole.low.min(it.low),
             high: whole.high.max(it.high),
         });
-        self.corner = self.whole.low.round_float();
-        let widths = self.whole.high.round_float() - self.corner + 1.0;
+        self.corner = whole.low.round_float();
+        let widths = whole.high.round_float() - self.corner + 1.0;
         let most = (boxes.len() / 2).clamp(*STRIPS.start(), *STRIPS.end());
         let counts =
             (widths / NARROWEST + 1.0).fast_min(f32x4::splat(most as f32)).fast_trunc_int();
@@ -117,6 +116,7 @@ impl Strips {
                 (*begun, *ended) = (Bits::of(so_far[0]), Bits::of(so_far[1]));
             }
         }
+        whole
     }
 
     /// The boxes that share strips with `bounds` on every axis.
@@ -156,7 +156,9 @@ pub(crate) struct Grid {
     /// It may have more than are in use.
     #[expect(clippy::vec_box, reason = "each is too big to move")]
     groups: Vec<Box<Strips>>,
-    in_use: usize,
+    /// Around each that is. Boxes that were made together are often near each other, so in a wide
+    /// world most groups are ruled out whole.
+    wholes: Vec<Bounds>,
 }
 
 struct Marking<'a>(&'a mut Grid);
@@ -165,15 +167,16 @@ impl Job for Marking<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         for (strips, boxes) in self.0.groups.iter_mut().zip(self.0.boxes.chunks(GROUP)) {
-            strips.mark::<L>(boxes);
+            self.0.wholes.push(strips.mark::<L>(boxes));
         }
     }
 }
 
 impl Grid {
     pub fn build(&mut self) {
-        self.in_use = self.boxes.len().div_ceil(GROUP);
-        self.groups.resize_with(self.groups.len().max(self.in_use), Strips::blank);
+        self.wholes.clear();
+        self.groups
+            .resize_with(self.groups.len().max(self.boxes.len().div_ceil(GROUP)), Strips::blank);
         Marking(self).run_widest();
     }
 
@@ -206,15 +209,9 @@ impl Grid {
     /// Gives each group's index, and a bit for each of its boxes that shares strips with `bounds`.
     #[inline(always)]
     pub(super) fn each_group<L: Lanes>(&self, bounds: &Bounds, mut visit: impl FnMut(usize, L)) {
-        match &self.groups[..self.in_use] {
-            // Testing the whole would be too even a bet to be worth it.
-            [only] => visit(0, only.sharing(bounds)),
-            groups => {
-                for (group, strips) in groups.iter().enumerate() {
-                    if strips.whole.meets(bounds) {
-                        visit(group, strips.sharing(bounds));
-                    }
-                }
+        for (group, (whole, strips)) in self.wholes.iter().zip(&self.groups).enumerate() {
+            if whole.meets(bounds) {
+                visit(group, strips.sharing(bounds));
             }
         }
     }

@@ -105,16 +105,20 @@ impl Bodies {
         for active in &mut roster.actives {
             let Some(body) = &mut active.body else { continue };
             let travel = solver.rigids[active.rigid].travel;
-            let speed = max(travel.linear.length(), travel.angular.length() * active.radius) / dt;
-            body.rest = if speed >= RESTLESS_SPEED || !world.rules.settings().body_sleep {
+            let squared = max(
+                travel.linear.length_squared(),
+                travel.angular.length_squared() * (active.radius * active.radius),
+            );
+            let reaches = |speed: f32| squared >= (speed * dt) * (speed * dt);
+            body.rest = if reaches(RESTLESS_SPEED) || !world.rules.settings().body_sleep {
                 0
-            } else if speed >= STILL_SPEED {
+            } else if reaches(STILL_SPEED) {
                 body.rest.min(2 * delay).saturating_sub(2)
             } else {
                 body.rest.saturating_add(1).min(2 * delay)
             };
             // One that has begun to move keeps its pile awake, however long it was still.
-            islands.of(active.rigid).restless |= body.rest < delay || speed >= STILL_SPEED;
+            islands.of(active.rigid).restless |= body.rest < delay || reaches(STILL_SPEED);
         }
         for active in roster.actives.iter_mut().filter(|it| !islands.of(it.rigid).restless) {
             active.body.iter_mut().for_each(|body| body.rest = Body::ASLEEP);

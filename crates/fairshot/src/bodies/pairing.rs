@@ -30,19 +30,13 @@ impl Done {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Pairing {
     /// Each with the caller's name for it.
     queries: Vec<(Bounds, u32)>,
     /// These two only grow, and have rubbish past what is in use.
     close: Vec<Close>,
     pairs: Vec<[u32; 2]>,
-}
-
-impl Default for Pairing {
-    fn default() -> Self {
-        let (close, pairs) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
-        Self { queries: Vec::with_capacity(ROOM), close, pairs }
-    }
 }
 
 impl Pairing {
@@ -64,9 +58,14 @@ impl Pairing {
     }
 
     fn answer_except(&mut self, grid: &Grid, done: Option<&mut Done>) -> &[[u32; 2]] {
+        if self.close.is_empty() {
+            self.close.resize(ROOM, Close::default());
+            self.pairs.resize(ROOM, [0; 2]);
+        }
         let mut count = 0;
         Answering { pairing: self, grid, done, count: &mut count }.run_widest();
         self.queries.clear();
+        self.queries.reserve(ROOM);
         &self.pairs[..count]
     }
 

@@ -28,6 +28,16 @@ enum Solid {
     Capsule(Capsule),
 }
 
+impl Solid {
+    #[inline]
+    fn reach(self) -> f32 {
+        match self {
+            Self::Cuboid(half) => half.length(),
+            Self::Capsule(capsule) => capsule.half_axis.length() + capsule.radius,
+        }
+    }
+}
+
 /// The shape and place of a [`Hitbox`], for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -58,6 +68,7 @@ pub struct Hitbox {
     solid: Solid,
     centre: Vec3,
     rotation: Quat,
+    reach: f32,
     pub(crate) zone: Zone,
     pub(crate) multiplier: f32,
 }
@@ -79,7 +90,7 @@ impl Hitbox {
             Zone::Head => 2.0,
             Zone::Limb => 0.75,
         };
-        Self { solid, centre, rotation: Quat::IDENTITY, zone, multiplier }
+        Self { solid, centre, rotation: Quat::IDENTITY, reach: solid.reach(), zone, multiplier }
     }
 
     /// The same hitbox with its own damage multiplier, in place of its zone's.
@@ -118,7 +129,13 @@ impl Hitbox {
         };
         let turn = (later.rotation * self.rotation.inverse()).to_turn();
         let rotation = Quat::from_turn(turn * share) * self.rotation;
-        Self { solid, centre: mix(self.centre, later.centre), rotation, ..self }
+        Self {
+            solid,
+            centre: mix(self.centre, later.centre),
+            rotation,
+            reach: solid.reach(),
+            ..self
+        }
     }
 
     /// Its centre.
@@ -168,19 +185,19 @@ impl Hitbox {
 
     /// How far it sticks out from its centre.
     pub fn reach(&self) -> f32 {
-        match self.solid {
-            Solid::Cuboid(half) => half.length(),
-            Solid::Capsule(capsule) => capsule.half_axis.length() + capsule.radius,
-        }
+        self.reach
     }
 
     /// The fraction and normal at which a moving sphere first touches it.
     /// A sphere that starts inside hits at once, whichever way it moves.
     #[inline]
     pub(crate) fn sweep(&self, start: Vec3, delta: Vec3, radius: f32) -> Option<(f32, Vec3)> {
-        let to_centre = self.centre - start;
+        let (to_centre, reach) = (self.centre - start, self.reach + radius + ROUNDING);
+        // Most shots are nearly level, and pass over or under most of a body.
+        if (to_centre.y - 0.5 * delta.y).abs() > reach + 0.5 * delta.y.abs() {
+            return None;
+        }
         let share = to_centre.dot(delta) / max(delta.length_squared(), f32::MIN_POSITIVE);
-        let reach = self.reach() + radius + ROUNDING;
         if (to_centre - delta * share.clamp(0.0, 1.0)).length_squared() > reach * reach {
             return None;
         }

@@ -5,7 +5,7 @@ use super::walker::Walker;
 use crate::bodies::Collider;
 use crate::math::Vec3;
 use crate::schema::Fields;
-use crate::world::{Controls, Entity, KindSpec, Transform, World};
+use crate::world::{Controls, Entity, KindSpec, Scope, Transform, World};
 
 /// Where the parts of one kind of character start in its rows.
 #[derive(Clone, Copy)]
@@ -29,8 +29,8 @@ impl Columns {
     }
 
     /// `None` for a character that is dead or rides something.
-    #[inline]
-    pub fn read(self, entity: Entity<'_>, row: usize) -> Option<Walker> {
+    #[inline(always)]
+    pub fn read(self, entity: Entity<'_>, row: usize, scope: &Scope) -> Option<Walker> {
         let character = Character::read(&entity.row[self.character.into()..]);
         let transform = Transform::read(&entity.row[self.transform.into()..]);
         (character.alive && transform.parent.is_none()).then(|| Walker {
@@ -40,7 +40,7 @@ impl Columns {
             feet: transform.position,
             character,
             controls: Controls::read(&entity.row[self.controls.into()..]),
-            simulated: true,
+            simulated: scope.holds(entity, transform.position, Vec3::ZERO),
             step: Vec3::ZERO,
             push: Vec3::ZERO,
             carry: Vec3::ZERO,

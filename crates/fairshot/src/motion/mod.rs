@@ -20,7 +20,6 @@ pub use motor::Motor;
 use walker::{Surroundings, Walker};
 
 use crate::bodies::{Bodies, Collider, Pusher};
-use crate::math::Vec3;
 use crate::world::World;
 
 /// The movement phase of a tick, with its scratch memory.
@@ -42,9 +41,9 @@ impl Motion {
         for (kind, spec) in world.rules.kinds() {
             let Some(columns) = Columns::of(spec) else { continue };
             for (row, entity) in world.of_kind(kind).enumerate() {
-                let Some(walker) = columns.read(entity, row) else { continue };
-                let simulated = scope.holds(entity, walker.feet, Vec3::ZERO);
-                self.walkers.push(Walker { simulated, ..walker });
+                if let Some(walker) = columns.read(entity, row, &scope) {
+                    self.walkers.push(walker);
+                }
             }
         }
         for walker in self.walkers.iter_mut().filter(|walker| walker.simulated) {

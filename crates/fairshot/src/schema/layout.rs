@@ -75,6 +75,21 @@ const fn key(name: &str) -> usize {
     key % KEYS
 }
 
+/// For each [`key`], the first part that has it and where that starts. So a search mostly takes one step.
+#[derive(Clone, Debug)]
+struct Firsts([(TypeId, usize); KEYS]);
+
+impl Firsts {
+    /// No part has this type.
+    const VACANT: TypeId = TypeId::of::<Self>();
+}
+
+impl Default for Firsts {
+    fn default() -> Self {
+        Self([(Self::VACANT, 0); KEYS])
+    }
+}
+
 /// The words of one kind of entity, event or input: a run of structs, end to end.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
@@ -86,8 +101,7 @@ pub(crate) struct Layout {
     secrets: Vec<usize>,
     pub members: Vec<Member>,
     parts: Vec<(TypeId, Range<usize>)>,
-    /// For each [`key`], the first part that has it, counted from 1. So a search mostly takes one step.
-    firsts: [u8; KEYS],
+    firsts: Firsts,
     /// The first word of each interpolated rotation.
     rotations: Vec<usize>,
     /// The words of each field that is interpolated or is a place. They change often, and together.
@@ -122,8 +136,9 @@ impl Layout {
         let start = self.slots.len();
         fields.for_each(|(name, field)| self.add_field(format!("{part}.{name}"), field));
         self.parts.push((id, start..self.slots.len()));
-        if self.firsts[key(part)] == 0 {
-            self.firsts[key(part)] = self.parts.len().try_into().unwrap_or(u8::MAX);
+        let first = &mut self.firsts.0[key(part)];
+        if first.0 == Firsts::VACANT {
+            *first = (id, start);
         }
     }
 
@@ -177,8 +192,9 @@ impl Layout {
     /// Where `T` starts.
     #[inline(always)]
     pub fn offset<T: Fields>(&self) -> Option<usize> {
-        match self.parts.get(usize::from(self.firsts[const { key(T::NAME) }]).wrapping_sub(1))? {
-            (id, words) if *id == TypeId::of::<T>() => Some(words.start),
+        match self.firsts.0[const { key(T::NAME) }] {
+            (id, start) if id == TypeId::of::<T>() => Some(start),
+            (id, _) if id == Firsts::VACANT => None,
             _ => self.search(TypeId::of::<T>()),
         }
     }

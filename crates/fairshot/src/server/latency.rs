@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use arrayvec::ArrayVec;
-
 use crate::wire::Stamp;
 
 /// How much of each new sample goes into the mean round trip.
@@ -54,8 +52,14 @@ impl Latency {
     }
 
     pub fn worst_round_trip(&self) -> f64 {
-        let mut samples: ArrayVec<f64, SAMPLES> = self.samples.iter().copied().collect();
-        samples.sort_unstable_by(f64::total_cmp);
-        samples.get(samples.len().saturating_sub(1 + OUTLIERS)).copied().unwrap_or(0.0)
+        let mut longest = [0.0; OUTLIERS + 1];
+        for &sample in &self.samples {
+            if sample > longest[0] {
+                longest[0] = sample;
+                longest.sort_unstable_by(f64::total_cmp);
+            }
+        }
+        // With few samples, all but the least count as outliers.
+        longest.get(longest.len().saturating_sub(self.samples.len())).copied().unwrap_or(0.0)
     }
 }

@@ -30,7 +30,7 @@ mod time;
 mod timer;
 
 pub use access::World;
-pub(crate) use access::{Role, dice};
+pub(crate) use access::{Role, Scope, dice};
 pub(crate) use claim::{Claim, Claims};
 pub use entity::Entity;
 pub use event::{Event, Message, Overflow, OverflowCause, Warped};

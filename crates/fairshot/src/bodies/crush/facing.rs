@@ -166,16 +166,22 @@ pub(super) fn face<L: Lanes>(
         & runner_up.is_below(L::splat(-SEAM));
 
     let is_last = x.max(y).is_below(z);
-    let masks = [touches, swapped, x.is_below(y).unless(is_last), is_last];
-    let [touches, swapped, is_middle, is_last] = each!(mask in 4 => masks[mask].bits());
-    let (facings, mut count) = (&mut facings[..LANES], 0);
-    for (lane, pair) in pairs.iter().enumerate() {
-        let bit = |mask: u32| mask >> lane & 1;
-        let blocks = [pair[bit(swapped) as usize], pair[1 - bit(swapped) as usize]];
-        facings[count % LANES] = Facing { blocks, axis: bit(is_middle) + 2 * bit(is_last) };
-        count += bit(touches) as usize;
-    }
+    let axes = is_last.select(indices([2; LANES]), x.is_below(y) & indices([1; LANES]));
+    let [one, other] = each!(side in 2 => indices::<L>(each!(lane in LANES => pairs[lane][side])));
+    let rows = L::scatter([swapped.select(other, one), swapped.select(one, other), axes, axes]);
+    let (facings, touches, mut count) = (&mut facings[..LANES], touches.bits(), 0);
+    each!(lane in LANES => {
+        let [first, second, axis, _] = bytemuck::cast(rows[lane]);
+        facings[count] = Facing { blocks: [first, second], axis };
+        count += touches as usize >> lane & 1;
+    });
     count
+}
+
+/// Whole numbers as the bits of lanes, which may only be chosen between.
+#[inline(always)]
+fn indices<L: Lanes>(indices: [u32; LANES]) -> L {
+    L::new(bytemuck::cast(indices))
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 //! first body is the ground, which leaves less than half the work.
 
 use super::facing::{Bearing, Seen};
-use super::masses::{Hand, Mass, Speeds};
+use super::masses::{Hand, Mass, Motions, Speeds};
 use super::patches::{TINY, room, slack, total};
 use crate::bodies::block::Block;
 use crate::bodies::solver::NO_POINT;
@@ -54,8 +54,8 @@ impl<L: Lanes> Footings<L> {
 
         let bodies = Hand::new(each!(lane in LANES => blocks[lane].rigid));
         let arm = Vectors([x, least_gap * 0.5 - height, z]);
-        let sliding = Speeds::<L>::linear(masses, &bodies).mobility + TINY;
-        let turning = Speeds::<L>::angular(masses, &bodies).mobility;
+        let Motions { linear, angular } = Motions::<L>::load(masses, &bodies);
+        let (sliding, turning) = (linear.mobility + TINY, angular.mobility);
         let grip = L::new(each!(lane in LANES => blocks[lane].grip));
         Self {
             bodies,
@@ -76,14 +76,12 @@ impl<L: Lanes> Footings<L> {
 
     #[inline(always)]
     pub fn solve(&mut self, masses: &mut [Mass], pass: &Pass) {
-        let mut linear = Speeds::linear(masses, &self.bodies);
-        let mut angular = Speeds::angular(masses, &self.bodies);
+        let Motions { mut linear, mut angular } = Motions::load(masses, &self.bodies);
         if pass.rubs {
             self.rub(&mut linear, &mut angular);
         }
         self.press(&mut linear, &mut angular, pass);
-        linear.store_linear(masses, &self.bodies);
-        angular.store_angular(masses, &self.bodies);
+        Motions { linear, angular }.store(masses, &self.bodies);
     }
 
     #[inline(always)]

@@ -92,17 +92,22 @@ pub(super) struct Speeds<L> {
 
 impl<L: Lanes> Speeds<L> {
     #[inline(always)]
-    pub fn linear(masses: &[Mass], bodies: &Hand) -> Self {
-        let masses = bodies.read(masses);
-        let (speed, mobility) = Vectors::gather(each!(lane in LANES => masses[lane].linear));
+    fn of(rows: [f32x4; LANES]) -> Self {
+        let (speed, mobility) = Vectors::gather(rows);
         Self { speed, mobility }
     }
 
+    /// The sliding alone.
     #[inline(always)]
-    pub fn angular(masses: &[Mass], bodies: &Hand) -> Self {
+    pub fn load(masses: &[Mass], bodies: &Hand) -> Self {
         let masses = bodies.read(masses);
-        let (speed, mobility) = Vectors::gather(each!(lane in LANES => masses[lane].angular));
-        Self { speed, mobility }
+        Self::of(each!(lane in LANES => masses[lane].linear))
+    }
+
+    #[inline(always)]
+    pub fn store(self, masses: &mut [Mass], bodies: &Hand) {
+        let rows = self.speed.scatter(self.mobility);
+        bodies.write(masses, |lane, mass| mass.linear = rows[lane]);
     }
 
     /// Applies `share` of an impulse or a moment.
@@ -110,16 +115,32 @@ impl<L: Lanes> Speeds<L> {
     pub fn add(&mut self, impulse: Vectors<L>, share: L) {
         self.speed = self.speed + impulse * (self.mobility * share);
     }
+}
 
+/// Both the sliding and the turning.
+#[derive(Clone, Copy)]
+pub(super) struct Motions<L> {
+    pub linear: Speeds<L>,
+    pub angular: Speeds<L>,
+}
+
+impl<L: Lanes> Motions<L> {
     #[inline(always)]
-    pub fn store_linear(self, masses: &mut [Mass], bodies: &Hand) {
-        let rows = self.speed.scatter(self.mobility);
-        bodies.write(masses, |lane, mass| mass.linear = rows[lane]);
+    pub fn load(masses: &[Mass], bodies: &Hand) -> Self {
+        let masses = bodies.read(masses);
+        Self {
+            linear: Speeds::of(each!(lane in LANES => masses[lane].linear)),
+            angular: Speeds::of(each!(lane in LANES => masses[lane].angular)),
+        }
     }
 
     #[inline(always)]
-    pub fn store_angular(self, masses: &mut [Mass], bodies: &Hand) {
-        let rows = self.speed.scatter(self.mobility);
-        bodies.write(masses, |lane, mass| mass.angular = rows[lane]);
+    pub fn store(self, masses: &mut [Mass], bodies: &Hand) {
+        let Self { linear, angular } = self;
+        let (linear, angular) =
+            (linear.speed.scatter(linear.mobility), angular.speed.scatter(angular.mobility));
+        bodies.write(masses, |lane, mass| {
+            *mass = Mass { linear: linear[lane], angular: angular[lane] }
+        });
     }
 }

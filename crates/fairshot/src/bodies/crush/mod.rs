@@ -49,7 +49,6 @@ pub(super) struct Crush {
     dealt_indices: Vec<u32>,
     /// By the solver's bodies.
     masses: Vec<Mass>,
-    is_movable: Vec<bool>,
     hands: Scratch,
     least_gaps: Vec<[f32; LANES]>,
 }
@@ -115,8 +114,7 @@ impl Crush {
         }
         self.masses.clear();
         self.masses.extend(solver.rigids.iter().map(Mass::of));
-        self.is_movable.clear();
-        self.is_movable.extend(solver.rigids.iter().map(|rigid| rigid.is_movable()));
+        self.dealer.seat(solver.rigids.iter().map(|rigid| rigid.is_movable()));
         // An impact that bounces is left to the exact solver, which runs afterwards.
         self.taken.clear();
         self.taken.extend(solver.contacts.extract_if(..self.contacts, |it| !it.may_bounce()));
@@ -148,12 +146,10 @@ impl Crush {
     /// Walls come last, so that they have the last word.
     #[inline(always)]
     fn deal_patches<L: Lanes>(&mut self, patches: &mut Vec<Patches<L>>, blocks: &[Block], dt: f32) {
-        let Self { dealer, is_movable, facings, taken, indices, masses, least_gaps, .. } = self;
+        let Self { dealer, facings, taken, indices, masses, least_gaps, .. } = self;
         patches.clear();
         let bodies = |facing: &Facing| facing.blocks.map(|block| blocks[block as usize].rigid);
-        for hand in
-            dealer.deal(is_movable, (facings, Facing::NONE), bodies, &mut self.dealt_facings)
-        {
+        for hand in dealer.deal((facings, Facing::NONE), bodies, &mut self.dealt_facings) {
             let touch = facing::touch::<L>(blocks, hand);
             least_gaps.push(touch.least_gap().numbers());
             patches.push(Patches::new(&touch, masses, dt));
@@ -162,7 +158,7 @@ impl Crush {
         indices.clear();
         indices.extend(0..taken.len() as u32);
         let bodies = |&index: &u32| taken[index as usize].bodies.map(|body| body as u32);
-        for hand in dealer.deal(is_movable, (indices, u32::MAX), bodies, &mut self.dealt_indices) {
+        for hand in dealer.deal((indices, u32::MAX), bodies, &mut self.dealt_indices) {
             let touch = Touch::<L>::of(each!(lane in LANES => taken.get(hand[lane] as usize)));
             least_gaps.push(touch.least_gap().numbers());
             patches.push(Patches::new(&touch, masses, dt));
@@ -182,12 +178,12 @@ impl Crush {
 
     #[inline(always)]
     fn deal_shoves<L: Lanes>(&mut self, hands: &mut Vec<Shoves<L>>, dt: f32) {
-        let Self { dealer, is_movable, shoves, indices, masses, .. } = self;
+        let Self { dealer, shoves, indices, masses, .. } = self;
         hands.clear();
         indices.clear();
         indices.extend(0..shoves.len() as u32);
         let bodies = |&index: &u32| shoves[index as usize].bodies;
-        for hand in dealer.deal(is_movable, (indices, u32::MAX), bodies, &mut self.dealt_indices) {
+        for hand in dealer.deal((indices, u32::MAX), bodies, &mut self.dealt_indices) {
             let hand =
                 each!(lane in LANES => shoves.get(hand[lane] as usize).unwrap_or(&Shove::NONE));
             hands.push(Shoves::new(hand, masses, dt));

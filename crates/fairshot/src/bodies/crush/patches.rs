@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::masses::{Hand, Mass, Speeds};
+use super::masses::{Hand, Mass, Motions, Speeds};
 use crate::bodies::solver::{Contact, GROUND, NO_POINT};
 use crate::bodies::tolerance::{CRUSH_SLOP, Pass};
 use crate::math::Vec3;
@@ -102,10 +102,8 @@ struct Pairs<L> {
 impl<L: Lanes> Pairs<L> {
     #[inline(always)]
     fn load(masses: &[Mass], [first, second]: &[Hand; 2]) -> Self {
-        Self {
-            linear: [Speeds::linear(masses, first), Speeds::linear(masses, second)],
-            angular: [Speeds::angular(masses, first), Speeds::angular(masses, second)],
-        }
+        let (first, second) = (Motions::load(masses, first), Motions::load(masses, second));
+        Self { linear: [first.linear, second.linear], angular: [first.angular, second.angular] }
     }
 
     /// Gives the second bodies `share` of an impulse and their moment, and the first the opposite.
@@ -150,11 +148,8 @@ impl<L: Lanes> Patches<L> {
             self.rub(&mut pairs);
         }
         self.press(&mut pairs, pass);
-        let (Pairs { linear, angular }, [first, second]) = (pairs, &self.bodies);
-        linear[0].store_linear(masses, first);
-        angular[0].store_angular(masses, first);
-        linear[1].store_linear(masses, second);
-        angular[1].store_angular(masses, second);
+        let Pairs { linear, angular } = pairs;
+        each!(side in 2 => Motions { linear: linear[side], angular: angular[side] }.store(masses, &self.bodies[side]));
     }
 
     /// Each point asks for a push in step with how fast it closes, and all get the share that is

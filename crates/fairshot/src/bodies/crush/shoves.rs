@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::masses::{Hand, Mass, Speeds};
+use super::masses::{Hand, Mass, Motions, Speeds};
 use super::patches::{TINY, room, slack};
 use crate::bodies::solver::{GROUND, NO_POINT};
 use crate::bodies::tolerance::Pass;
@@ -48,9 +48,10 @@ impl<L: Lanes> Shoves<L> {
             each!(side in 2 => Hand::new(each!(lane in LANES => shoves[lane].bodies[side])));
         let (normal, gap) = Vectors::gather(each!(lane in LANES => shoves[lane].normal));
         let (turn, _) = Vectors::<L>::gather(each!(lane in LANES => shoves[lane].turn));
-        let mobility = Speeds::<L>::linear(masses, &bodies[0]).mobility
-            + Speeds::<L>::linear(masses, &bodies[1]).mobility
-            + Speeds::<L>::angular(masses, &bodies[1]).mobility * turn.squared();
+        let Motions { linear, angular } = Motions::<L>::load(masses, &bodies[1]);
+        let mobility = Speeds::<L>::load(masses, &bodies[0]).mobility
+            + linear.mobility
+            + angular.mobility * turn.squared();
         let mass = L::splat(1.0) / (mobility + TINY);
         Self { bodies, normal, turn, room: room(gap, dt), mass, push: L::zero() }
     }
@@ -58,9 +59,8 @@ impl<L: Lanes> Shoves<L> {
     #[inline(always)]
     pub fn solve(&mut self, masses: &mut [Mass], pass: &Pass) {
         let [first, second] = &self.bodies;
-        let (mut behind, mut ahead) =
-            (Speeds::linear(masses, first), Speeds::linear(masses, second));
-        let mut spin = Speeds::angular(masses, second);
+        let mut behind = Speeds::load(masses, first);
+        let Motions { linear: mut ahead, angular: mut spin } = Motions::load(masses, second);
         let opening = self.normal.dot(ahead.speed - behind.speed) + self.turn.dot(spin.speed);
         let eased =
             ((opening + slack(self.room, pass)) * self.mass * pass.eagerness).min(self.push);
@@ -68,8 +68,7 @@ impl<L: Lanes> Shoves<L> {
         behind.add(self.normal, eased);
         ahead.add(self.normal, -eased);
         spin.add(self.turn, -eased);
-        behind.store_linear(masses, first);
-        ahead.store_linear(masses, second);
-        spin.store_angular(masses, second);
+        behind.store(masses, first);
+        Motions { linear: ahead, angular: spin }.store(masses, second);
     }
 }

@@ -170,7 +170,7 @@ impl Census {
     }
 
     /// An entity as it was `age` snapshots ago. It must have existed since then.
-    #[inline]
+    #[inline(always)]
     pub fn entity(&self, tag: u32, age: u32) -> Entity<'_> {
         let Frame { state, rows, .. } = &self.frames[age as usize];
         state.entity_at(self.members[tag as usize].id.kind(), rows[tag as usize] as usize)

@@ -149,8 +149,10 @@ impl Census {
                 } else if member.age < gap {
                     self.drift(tag as u32, 0, member.age.into())
                 } else {
-                    let then = earlier.samples.get(tag).and_then(Option::as_ref);
-                    then.map_or(LEAP, |then| now.drift_from(then, seconds, member.radius()))
+                    match earlier.samples.get(tag) {
+                        Some(Some(then)) => now.drift_from(then, seconds, member.radius()),
+                        _ => LEAP,
+                    }
                 };
             }
         }

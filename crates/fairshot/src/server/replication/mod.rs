@@ -169,10 +169,13 @@ impl Workshop {
         events.add(log, replica, recipient, present);
 
         Bidding { bids, errors, replica, recipient, survey, present }.run_widest();
-        let is_relevant = |tag: &u32| replica.relevant.has(*tag);
-        bids.others.extend(inputs.iter().map(|(tag, _)| *tag).filter(is_relevant).filter_map(
-            |tag| priority::inputs_bid(tag, &census.members[tag as usize], recipient, survey),
-        ));
+        for &(tag, _) in inputs.iter().filter(|(tag, _)| replica.relevant.has(*tag)) {
+            if let Some(bid) =
+                priority::inputs_bid(tag, &census.members[tag as usize], recipient, survey)
+            {
+                bids.others.push(bid);
+            }
+        }
 
         let budget = budget(present);
         (heading.newest_base, heading.event_floor) =

@@ -189,7 +189,7 @@ impl Bidding<'_> {
 }
 
 /// A bid to pass on the inputs that steer an entity, if it is near enough.
-#[inline]
+#[inline(always)]
 pub(super) fn inputs_bid(
     tag: u32,
     member: &Member,

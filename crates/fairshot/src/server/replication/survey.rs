@@ -148,6 +148,9 @@ impl Job for Surveying<'_> {
 
         // The roots have a loop of their own, so that they do not wait for the divisions.
         for (block, distances) in survey.blocks.iter().zip(&mut survey.distances) {
+            if block.exists == 0 {
+                continue;
+            }
             let gap =
                 (L::new(*distances).max(L::zero()).sqrt() - L::new(block.radii)).max(L::zero());
             let gap = L::mask(block.placed & has_place).select(gap, L::splat(PLACELESS));
