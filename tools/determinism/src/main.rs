@@ -18,7 +18,7 @@ use tally::Tally;
 
 /// Of the server's state on every tick. A change to the simulation changes it, and so does one to
 /// what clients draw or send. For the former, raise `SIMULATION_VERSION` too.
-const PINNED: u64 = 0x7a82_1fd0_a165_5e23;
+const PINNED: u64 = 0xb927_df4d_76b6_41ba;
 
 const PLAYERS: usize = 8;
 const TICKS: u32 = 64 * 120;

@@ -264,6 +264,8 @@ mod tests {
 
     use super::*;
     use crate::bodies::Model;
+    use crate::combat::{Hitbox, Zone};
+    use crate::math::lanes::Portable;
     use crate::world::{Header, MAX_ENTITY_WORDS, Rules, Scene, Settings};
 
     #[test]
@@ -323,5 +325,36 @@ mod tests {
             }
         }
         assert!(flat > 100, "{flat}");
+    }
+
+    #[test]
+    fn passage_is_near_a_turned_box_if_it_meets_it_and_not_if_it_is_well_clear() {
+        let (mut random, mut counts) = (Pcg32::seed_from_u64(1), [0; 2]);
+        for case in 0..5000 {
+            let mut vector =
+                |size: f32| Vec3::from([(); 3].map(|()| random.random_range(-size..size)));
+            let (half, rotation) = (vector(1.5).abs(), Quat::from_turn(vector(2.0)));
+            let (centre, radius) = (Position::new(5000.0, 0.0, -3000.0), [0.0, 0.2][case % 2]);
+            let passage =
+                Passage { from: centre + vector(2.0), delta: vector(4.0), radius, limit: 0.7 };
+            let envelope = Envelope {
+                half,
+                rotation: <[f32; 4]>::from(rotation).into(),
+                ..Envelope::upright(centre, half.length(), half.length(), half.length())
+            };
+            let meets = |slack: f32| {
+                let cuboid = Hitbox::cuboid(Zone::Torso, Vec3::ZERO, half + Vec3::splat(slack));
+                let way = passage.delta * passage.limit;
+                cuboid.turned(rotation).sweep(passage.from - centre, way, radius).is_some()
+            };
+            let is_near =
+                Envelope::are_near::<Portable>([&envelope; LANES], [&passage; LANES]) != 0;
+            assert!(
+                is_near >= meets(0.0) && is_near <= meets(radius + MARGIN + 0.001),
+                "case {case}"
+            );
+            counts[usize::from(is_near)] += 1;
+        }
+        assert!(counts.iter().all(|count| *count > 500), "{counts:?}");
     }
 }

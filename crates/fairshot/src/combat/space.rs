@@ -108,17 +108,12 @@ impl<'a> Space<'a> {
         let limit = wall.map_or(1.0, |wall| wall.fraction);
         let passage = Passage { from, delta, radius: max(radius, 0.0), limit };
         let meet = |entity: Entity<'_>| {
-            let posed = Posed::new(self.scene, entity.id())?;
-            match by_hitboxes(entity, layers) {
-                true => posed.meet_hitboxes(&passage, &posed.hitboxes, Vec3::ZERO, &[]),
-                false => posed.meet_collider(
-                    &passage,
-                    self.scene.entity(posed.id, &mut [0; MAX_ENTITY_WORDS])?,
-                    Vec3::ZERO,
-                    self.level,
-                    layers,
-                ),
-            }
+            self.meet(
+                &Posed::new(self.scene, entity.id())?,
+                by_hitboxes(entity, layers),
+                &passage,
+                layers,
+            )
         };
         let meetings =
             self.near(passage, accept).map(|it| meet(it).filter(|it| it.fraction <= limit));
@@ -151,17 +146,8 @@ impl<'a> Space<'a> {
             };
             // A little more than the way there, and a little wide, so that it cannot fall short.
             let probe = Passage { delta: way * 1.01, radius: PROBE_RADIUS, ..still };
-            match by_hitboxes(entity, layers) {
-                _ if way.length() > radius => None,
-                true => posed.meet_hitboxes(&probe, &posed.hitboxes, Vec3::ZERO, &[]),
-                false => posed.meet_collider(
-                    &probe,
-                    self.scene.entity(posed.id, &mut [0; MAX_ENTITY_WORDS])?,
-                    Vec3::ZERO,
-                    self.level,
-                    layers,
-                ),
-            }
+            (way.length() <= radius)
+                .then(|| self.meet(&posed, by_hitboxes(entity, layers), &probe, layers))?
         };
         let mut touches: Vec<Touch> = self
             .near(still, accept)
@@ -184,6 +170,26 @@ impl<'a> Space<'a> {
         let (entity, local) = (self.scene.entity(posed.id, buffer)?, posed.inward(from));
         let overlap = overlap_collider(entity, self.level, Capsule::sphere(radius), local, layers)?;
         Some(posed.pose.rotation * overlap.normal * -max(radius - overlap.depth, PROBE_RADIUS))
+    }
+
+    fn meet(
+        self,
+        posed: &Posed,
+        by_hitboxes: bool,
+        passage: &Passage,
+        layers: Layers,
+    ) -> Option<Meeting> {
+        if by_hitboxes {
+            return posed.meet_hitboxes(passage, &posed.hitboxes, Vec3::ZERO, &[]);
+        }
+        let buffer = &mut [0; MAX_ENTITY_WORDS];
+        posed.meet_collider(
+            passage,
+            self.scene.entity(posed.id, buffer)?,
+            Vec3::ZERO,
+            self.level,
+            layers,
+        )
     }
 
     /// The accepted entities that a passage might touch, in order of id.

@@ -67,3 +67,37 @@ pub(super) fn cast(half: Vec3d, ray: &Path) -> Option<Hit> {
     let normal = [Vec3d::X, Vec3d::Y, Vec3d::Z][axis] * [-1.0, 1.0][side];
     Some(Hit { fraction, normal, point: start + delta * fraction })
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+    use crate::geometry::{Capsule, Sweep};
+    use crate::math::Vec3;
+
+    #[test]
+    fn ray_meets_a_box_just_as_it_meets_the_planes() {
+        let (mut random, mut hits) = (Pcg32::seed_from_u64(1), 0);
+        for case in 0..5000 {
+            // Half are on a coarse grid, where rays run along faces and through edges.
+            let mut part = || match case % 2 {
+                0 => random.random_range(-2.0..2.0),
+                _ => random.random_range(-2..=2) as f32,
+            };
+            let [half, start, delta] = [(); 3].map(|()| Vec3::from([(); 3].map(|()| part())));
+            let half = Vec3d::from(half.abs().highest(Vec3::splat(0.5)));
+            let Some(ray) = Path::new(&Sweep { shape: Capsule::POINT, start, delta }) else {
+                continue;
+            };
+            let general =
+                Polyhedron { planes: &planes(half), vertices: &[], edges: &EDGES }.cast(&ray);
+            let [quick, general] = [cast(half, &ray), general]
+                .map(|hit| hit.map(Hit::rounded).map(|it| (it.fraction, it.normal, it.point)));
+            assert_eq!(quick, general, "case {case}");
+            hits += usize::from(quick.is_some_and(|(fraction, ..)| fraction > 0.0));
+        }
+        assert!(hits > 200, "{hits}");
+    }
+}

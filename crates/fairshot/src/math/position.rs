@@ -44,6 +44,14 @@ impl Position {
         i32x4::from([x, y, z, 0])
     }
 
+    /// The same, for a caller that has no use for the last lane. Clearing it takes an instruction
+    /// that older releases of Valgrind do not know.
+    #[inline]
+    pub(crate) fn padded(self) -> i32x4 {
+        let [x, y, z] = self.0;
+        i32x4::from([x, y, z, z])
+    }
+
     /// The exact coordinates, in metres.
     pub fn metres(self) -> [f64; 3] {
         self.0.map(|steps| f64::from(steps) / f64::from(Self::STEPS_PER_METRE))

@@ -63,3 +63,19 @@ impl Latency {
         longest.get(longest.len().saturating_sub(self.samples.len())).copied().unwrap_or(0.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn worst_round_trip_is_the_fourth_longest_or_else_the_shortest() {
+        let mut latency = Latency::default();
+        assert_eq!(latency.worst_round_trip(), 0.0);
+        let worst = [0.5, 0.2, 0.9, 0.3, 0.4, 0.1, 0.8].map(|seconds| {
+            latency.note_round_trip(seconds);
+            latency.worst_round_trip()
+        });
+        assert_eq!(worst, [0.5, 0.2, 0.2, 0.2, 0.3, 0.3, 0.4]);
+    }
+}

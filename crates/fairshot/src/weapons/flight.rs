@@ -53,7 +53,7 @@ impl Flight {
         let whole = moved.fast_round_int();
         let fine = ((moved - whole.round_float()) * FINE_STEPS).fast_round_int() + self.fine();
         let whole = whole + ((fine + (1 << (FINE_BITS - 1))) >> FINE_BITS);
-        let [x, y, z, _] = self.position.lanes().saturating_add(whole).to_array();
+        let [x, y, z, _] = self.position.padded().saturating_add(whole).to_array();
         self.position = Position([x, y, z]);
         let [x, y, z, _] = (fine & i32x4::splat(FINE_MASK)).to_array();
         self.remainders = x | y << FINE_BITS | z << (2 * FINE_BITS);

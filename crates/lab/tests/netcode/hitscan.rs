@@ -162,6 +162,15 @@ fn switching_reloading_and_ammunition_are_predicted() {
 }
 
 #[test]
+fn only_a_bow_can_be_drawn_and_only_once() {
+    for (weapon, draws) in [("rifle", [false, false]), ("bow", [true, false])] {
+        let table = format!("[{weapon}]\nbase = '{weapon}'");
+        let mut stage = Plan::floor_with(&[[0.0; 3]]).armed(&table).start();
+        assert_eq!([(); 2].map(|()| stage.client(0).draw_weapon()), draws, "{weapon}");
+    }
+}
+
+#[test]
 fn runner_who_is_dead_in_the_next_snapshot_still_stops_the_shots_that_see_them() {
     let mut plan =
         Plan::duel(15.0).armed("[laser]\ndamage = 0\nrate = 64\nmagazine = 4000\nspread = 0");

@@ -28,7 +28,7 @@ impl Dart {
     #[inline]
     pub fn new(origin: Position, delta: Vec3, radius: f32) -> Self {
         let (origin, delta) =
-            (origin.lanes().round_float() / Position::STEPS_PER_METRE, packed(delta, 0.0));
+            (origin.padded().round_float() / Position::STEPS_PER_METRE, packed(delta, 0.0));
         let half = (origin.abs() + delta.abs() + radius) * CULL_MARGIN_BY_SIZE as f32
             + (radius + CULL_MARGIN as f32);
         let inverse =

@@ -54,8 +54,9 @@ pub(super) fn run_or<J: Job>(job: J, otherwise: fn(J)) {
     static PROCESSOR: LazyLock<Processor> = LazyLock::new(Processor::detect);
     match *PROCESSOR {
         Processor::Narrow => otherwise(job),
-        Processor::Wide => unsafe { run_wide(job) },
-        Processor::Roomy => unsafe { run_roomy(job) },
+        // A debug build is spared compiling every job a third time.
+        Processor::Roomy if !cfg!(debug_assertions) => unsafe { run_roomy(job) },
+        Processor::Wide | Processor::Roomy => unsafe { run_wide(job) },
     }
 }
 
