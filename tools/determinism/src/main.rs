@@ -18,7 +18,7 @@ use tally::Tally;
 
 /// Of the server's state on every tick. A change to the simulation changes it, and so does one to
 /// what clients draw or send. For the former, raise `SIMULATION_VERSION` too.
-const PINNED: u64 = 0xb927_df4d_76b6_41ba;
+const PINNED: u64 = 0xe68f_ab09_8083_277a;
 
 const PLAYERS: usize = 8;
 const TICKS: u32 = 64 * 120;

@@ -292,7 +292,10 @@ impl Bodies {
     ) {
         let body = self.roster.side(solid, origin);
         if let Some(leverage) = leverage {
-            point.at = body.centre + (point.at - body.centre).flat() * leverage;
+            let at = body.centre + (point.at - body.centre).flat() * leverage;
+            // The solver misses the rest of the spin, which would drive a corner into the character.
+            let missed = self.solver.rigids[body.body].velocity.angular.cross(point.at - at);
+            point = Point { at, gap: point.gap - max(missed.dot(normal), 0.0) * self.solver.dt };
         }
         let sides = [Side { body: character, centre: point.at }, body];
         self.presses.push(Press { pusher, solid, sides, normal: -normal, point });

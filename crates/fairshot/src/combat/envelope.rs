@@ -266,7 +266,7 @@ mod tests {
     use crate::bodies::Model;
     use crate::combat::{Hitbox, Zone};
     use crate::math::lanes::Portable;
-    use crate::world::{Header, MAX_ENTITY_WORDS, Rules, Scene, Settings};
+    use crate::world::{Header, KindSpec, MAX_ENTITY_WORDS, Rules, Scene, Settings, Tick};
 
     #[test]
     fn envelope_holds_a_tumbling_plank_at_every_moment_between_two_states() {
