@@ -153,8 +153,7 @@ impl Bits {
 pub(crate) struct Grid {
     /// The boxes, which are named by their index here.
     pub boxes: Vec<Bounds>,
-    /// It may have more than are in use.
-    #[expect(clippy::vec_box, reason = "each is too big to move")]
+    /// It may have more than are in use. Each is too big to move.
     groups: Vec<Box<Strips>>,
     /// Around each that is. Boxes that were made together are often near each other, so in a wide
     /// world most groups are ruled out whole.
