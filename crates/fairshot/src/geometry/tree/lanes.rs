@@ -1,7 +1,7 @@
 use std::ops::{BitAnd, Not};
 
-/// Children of a node: two 128-bit vectors, which every platform has.
-pub(super) const WIDTH: usize = 8;
+/// Children of a node.
+pub(super) const WIDTH: usize = crate::math::lanes::LANES;
 
 /// A set of a node's lanes.
 #[derive(Clone, Copy, Debug, Default)]

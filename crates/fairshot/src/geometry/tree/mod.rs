@@ -9,6 +9,7 @@ mod probe;
 mod split;
 
 use super::Layers;
+use crate::math::lanes::{Job, Lanes};
 pub(super) use darts::{Dart, Darts};
 use lanes::WIDTH;
 use node::{Child, Node};
@@ -49,7 +50,13 @@ impl Tree {
         self.seek_below(Child::ROOT, probe, layers, seeker);
     }
 
+    #[inline]
     fn seek_below(&self, top: Child, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {
+        Seeking { tree: self, top, probe, layers, seeker }.run_widest();
+    }
+
+    #[inline(always)]
+    fn walk<L: Lanes>(&self, top: Child, probe: &Probe, layers: Layers, seeker: &mut impl Seeker) {
         let mut next = Waiting::new(top, 0.0);
         let (mut stack, mut count) = ([Waiting(0); MOST_WAITING], 0);
         loop {
@@ -62,7 +69,7 @@ impl Tree {
                 self.seek_below(child, probe, layers, seeker);
             } else {
                 let node = &self.nodes[child.index() as usize];
-                let (lanes, entries) = node.along(probe, layers, seeker.limit());
+                let (lanes, entries) = node.along::<L>(probe, layers, seeker.limit());
                 let mut met = lanes.map(|lane| Waiting::new(node.child(lane), entries[lane]));
                 if let Some(first) = met.next() {
                     let older = count;
@@ -123,6 +130,21 @@ impl Tree {
                 (at, count) = (stack[below % MOST_WAITING], below);
             }
         }
+    }
+}
+
+struct Seeking<'a, S> {
+    tree: &'a Tree,
+    top: Child,
+    probe: &'a Probe,
+    layers: Layers,
+    seeker: &'a mut S,
+}
+
+impl<S: Seeker> Job for Seeking<'_, S> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        self.tree.walk::<L>(self.top, self.probe, self.layers, self.seeker);
     }
 }
 

@@ -4,11 +4,10 @@ use wide::{f32x4, i16x8};
 
 use super::darts::Dart;
 use super::lanes::{Lanes, WIDTH};
-use super::probe::{Probe, Region, Rounded};
+use super::probe::{Probe, ProbeAxis, Region, Rounded};
 use super::split::Bounds;
 use crate::geometry::Layers;
-use crate::math::lanes::{self, each};
-use crate::math::max;
+use crate::math::lanes::{self, Vectors, each};
 
 /// The index of an item, or of another node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,8 +96,8 @@ impl Node {
     #[inline(always)]
     pub fn pierced_by<L: lanes::Lanes>(&self, dart: &Dart) -> u32 {
         let spans = each!(axis in 3 => {
-            let [low, high]: [[f32; WIDTH]; 2] = bytemuck::cast(self.sides[axis]);
-            let ends = [L::new(low) - L::splat(dart.high[axis]), L::new(high) - L::splat(dart.low[axis])];
+            let (low, high) = (self.side::<L>(axis, false), self.side::<L>(axis, true));
+            let ends = [low - L::splat(dart.high[axis]), high - L::splat(dart.low[axis])];
             let [one, other] = each!(end in 2 => ends[end] * dart.inverse[axis]);
             [one.min(other), one.max(other)]
         });
@@ -109,50 +108,55 @@ impl Node {
 
     /// The children on `layers` that a probe may meet by `limit`, and the earliest it can meet each.
     #[inline(always)]
-    pub fn along(&self, probe: &Probe, layers: Layers, limit: f32) -> (Lanes, [f32; WIDTH]) {
-        let (met, entries) = self.met_by(probe, limit);
-        let lanes = met & self.on_layers(layers);
+    pub fn along<L: lanes::Lanes>(
+        &self,
+        probe: &Probe,
+        layers: Layers,
+        limit: f32,
+    ) -> (Lanes, [f32; WIDTH]) {
+        let (met, entries) = self.met_by(probe, L::splat(limit));
+        let lanes = Lanes(met.bits()) & self.on_layers(layers);
         match &probe.rounded {
             Some(rounded) if !(lanes & self.leaves).is_empty() => {
-                let (neared, earliest) = self.neared_by(rounded, limit);
-                (lanes & neared, std::array::from_fn(|lane| max(entries[lane], earliest[lane])))
+                let earliest = self.neared_by::<L>(rounded);
+                let neared = Lanes(earliest.is_at_most(L::splat(limit)).bits());
+                (lanes & neared, entries.max(earliest).numbers())
             }
-            _ => (lanes, entries),
+            _ => (lanes, entries.numbers()),
         }
     }
 
-    /// The boxes that a probe's box meets by `limit`, and the fraction at which it enters each.
-    #[inline]
-    fn met_by(&self, probe: &Probe, limit: f32) -> (Lanes, [f32; WIDTH]) {
-        let half = |half: usize| {
-            let (mut enter, mut exit) = (f32x4::ZERO, f32x4::splat(limit));
-            for (sides, axis) in self.sides.iter().zip(&probe.axes) {
-                let near = sides[usize::from(axis.backwards)][half];
-                let far = sides[usize::from(!axis.backwards)][half];
-                enter = ((near - axis.front) * axis.inverse).fast_max(enter);
-                exit = exit.fast_min((far - axis.back) * axis.inverse);
-            }
-            (enter.simd_le(exit).to_bitmask(), enter)
-        };
-        let (first, second) = (half(0), half(1));
-        (Lanes(first.0 | second.0 << 4), bytemuck::cast([first.1, second.1]))
+    #[inline(always)]
+    fn side<L: lanes::Lanes>(&self, axis: usize, is_high: bool) -> L {
+        L::new(bytemuck::cast(self.sides[axis][usize::from(is_high)]))
     }
 
-    /// The boxes that a rounded shape may meet by `limit`, and a fraction before which it meets
-    /// none of each: one step of Newton's method on the distance.
-    #[inline]
-    fn neared_by(&self, shape: &Rounded, limit: f32) -> (Lanes, [f32; WIDTH]) {
-        let half = |half: usize| {
-            let ([x, y, z], [dx, dy, dz]) = (self.offsets(half, &shape.core), shape.delta);
-            let distance = (x * x + y * y + z * z).sqrt();
-            let (clearance, closing) = (distance - shape.radius, x * dx + y * dy + z * dz);
-            let apart = clearance.simd_gt(f32x4::ZERO);
-            let enter =
-                apart & (clearance * distance / closing.fast_max(f32x4::splat(f32::MIN_POSITIVE)));
-            (enter.simd_le(f32x4::splat(limit)).to_bitmask(), enter)
-        };
-        let (first, second) = (half(0), half(1));
-        (Lanes(first.0 | second.0 << 4), bytemuck::cast([first.1, second.1]))
+    /// The boxes that a probe's box meets by `limit`, and the fraction at which it enters each.
+    #[inline(always)]
+    fn met_by<L: lanes::Lanes>(&self, probe: &Probe, limit: L) -> (L, L) {
+        let [x, y, z] = each!(axis in 3 => {
+            let ProbeAxis { front, back, inverse, backwards } = probe.axes[axis];
+            let (near, far) = (self.side::<L>(axis, backwards), self.side::<L>(axis, !backwards));
+            [(near - L::splat(front)) * inverse, (far - L::splat(back)) * inverse]
+        });
+        let enter = x[0].max(y[0]).max(z[0].max(L::zero()));
+        (enter.is_at_most(x[1].min(y[1]).min(z[1].min(limit))), enter)
+    }
+
+    /// For each box, a fraction before which a rounded shape does not meet it: one step of Newton's
+    /// method on the distance.
+    #[inline(always)]
+    fn neared_by<L: lanes::Lanes>(&self, shape: &Rounded) -> L {
+        let offset = Vectors(each!(axis in 3 => {
+            let (low, high) = (shape.core.low[axis].as_array()[0], shape.core.high[axis].as_array()[0]);
+            (self.side::<L>(axis, false) - L::splat(high)).max(L::zero())
+                + (self.side::<L>(axis, true) - L::splat(low)).min(L::zero())
+        }));
+        let (distance, closing) =
+            (offset.squared().sqrt(), offset.dot(Vectors::splat(shape.delta)));
+        let clearance = distance - L::splat(shape.radius.as_array()[0]);
+        L::zero().is_below(clearance)
+            & (clearance * distance / closing.max(L::splat(f32::MIN_POSITIVE)))
     }
 
     /// The boxes that a rounded shape touches where it starts.

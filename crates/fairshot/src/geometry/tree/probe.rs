@@ -54,7 +54,7 @@ impl Region {
 pub(in crate::geometry) struct Rounded {
     pub(super) core: Region,
     pub(super) radius: f32x4,
-    pub(super) delta: [f32x4; 3],
+    pub(super) delta: Vec3,
 }
 
 impl Rounded {
@@ -66,7 +66,7 @@ impl Rounded {
         Self {
             core: Region { low: spread(centre - half), high: spread(centre + half) },
             radius: f32x4::splat((capsule.radius + margin) as f32),
-            delta: spread(delta),
+            delta: delta.to_f32(),
         }
     }
 }
@@ -80,10 +80,10 @@ pub(in crate::geometry) struct Probe {
 
 pub(super) struct ProbeAxis {
     /// Where the leading and trailing sides of the box start.
-    pub front: f32x4,
-    pub back: f32x4,
+    pub front: f32,
+    pub back: f32,
     /// One over the motion.
-    pub inverse: f32x4,
+    pub inverse: f32,
     pub backwards: bool,
 }
 
@@ -95,9 +95,9 @@ impl Probe {
         let axis = |centre: f64, half_axis: f64, delta: f64| {
             let lead = (half_axis.abs() + radius).copysign(delta);
             ProbeAxis {
-                front: f32x4::splat((centre + lead) as f32),
-                back: f32x4::splat((centre - lead) as f32),
-                inverse: f32x4::splat((1.0 / delta as f32).clamp(-NEVER, NEVER)),
+                front: (centre + lead) as f32,
+                back: (centre - lead) as f32,
+                inverse: (1.0 / delta as f32).clamp(-NEVER, NEVER),
                 backwards: delta.is_sign_negative(),
             }
         };
