@@ -1,5 +1,6 @@
 //! Times contenders on the same work.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 #[cfg(not(unix))]
 use std::time::Instant as Clock;
@@ -9,7 +10,19 @@ use std::time::Instant as Clock;
 use cpu_time::ThreadTime as Clock;
 
 /// Times that each contender does the whole job. Its first, with cold caches, is rarely its best.
-const ROUNDS: usize = 9;
+pub const DEFAULT_ROUNDS: u16 = 9;
+
+/// What the command line asked for in its place.
+pub static ROUNDS: OnceLock<u16> = OnceLock::new();
+
+fn rounds() -> usize {
+    (*ROUNDS.get().unwrap_or(&DEFAULT_ROUNDS)).into()
+}
+
+/// The rounds of a race in which one tick takes many milliseconds.
+pub fn few_rounds() -> usize {
+    rounds().div_ceil(3)
+}
 
 /// Does one numbered part of a job.
 pub type Contender<'a> = Box<dyn FnMut(usize) + 'a>;
@@ -35,7 +48,7 @@ pub struct Outcome {
 /// They take turns at the whole job, so that all meet the same machine. Each part counts at its
 /// best over the rounds, so that being interrupted spoils one sample of one part.
 pub fn race(parts: usize, contenders: &mut [Contender]) -> Vec<Duration> {
-    best_times(ROUNDS, parts, contenders).iter().map(|parts| parts.iter().sum()).collect()
+    best_times(rounds(), parts, contenders).iter().map(|parts| parts.iter().sum()).collect()
 }
 
 /// As [`race`], for each contender and each part.

@@ -36,6 +36,12 @@ struct Options {
     /// Run only this workload; repeat it for more
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(workload_names()))]
     only: Vec<String>,
+    /// Times that each contender does each job; the slowest jobs get a third as many
+    ///
+    /// On a machine that is shared, more make it likelier that both sides meet a quiet moment.
+    #[arg(long, value_name = "N", default_value_t = harness::DEFAULT_ROUNDS)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
     /// Also put the results in this page, such as docs/performance.md, and draw its chart
     #[arg(long, value_name = "FILE")]
     publish: Option<PathBuf>,
@@ -82,6 +88,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     if cfg!(debug_assertions) {
         eprintln!("warning: these times mean nothing without --release");
     }
+    harness::ROUNDS.get_or_init(|| options.rounds);
     if options.causes {
         let causes = Causes::measure()?;
         let text = if options.json { causes.json() } else { causes.table() };

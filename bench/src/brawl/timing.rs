@@ -10,7 +10,7 @@ use super::scene::{MOST_ARENAS, Scene};
 use super::{
     Engine, GATHERING, Jam, POINTS, SPACING, client, description, our_jam, rapier_jam, server,
 };
-use crate::harness::{Contender, Outcome, best_times, race};
+use crate::harness::{Contender, Outcome, best_times, few_rounds, race};
 
 type Run = fn(&mut Jams) -> Result<Outcome, Box<dyn Error>>;
 
@@ -25,9 +25,6 @@ pub const WORKLOADS: [(&str, Run); 9] = [
     ("client_10x", |_| client_in_ten_arenas()),
     ("triangles_10x", Jams::finer_mesh),
 ];
-
-/// The rounds of a race in which one tick takes many milliseconds.
-const FEW_ROUNDS: usize = 3;
 
 /// The sides of the squares of two meshes of the level, in metres. One has ten times the triangles.
 const MESHES: [f32; 2] = [2.0, 0.49];
@@ -164,7 +161,7 @@ impl Jams {
         let late_tick =
             Box::new(move |part: usize| part.checked_sub(gathering).map_or((), &mut tick));
         let best = best_times(
-            FEW_ROUNDS,
+            few_rounds(),
             server::TICKS,
             &mut [Box::new(|tick| recording.replay(tick)), late_tick],
         );
@@ -206,7 +203,7 @@ fn client_in_ten_arenas() -> Result<Outcome, Box<dyn Error>> {
         [MOST_ARENAS, 1].map(|arenas| client::Recording::play(Scene { arenas, mesh: None }));
     let (mut many, mut one) = (many?, one?);
     let best = best_times(
-        FEW_ROUNDS,
+        few_rounds(),
         server::TICKS,
         &mut [
             Box::new(|tick| _ = black_box(many.replay(tick))),
@@ -231,7 +228,7 @@ fn mean_ns(times: &[Duration], count: usize) -> f64 {
 
 fn race_ticks(one: &mut Jam<impl Engine>, other: &mut Jam<impl Engine>) -> [f64; 2] {
     let (ticks, job) = (POINTS * SPACING, Job::Tick);
-    let best = best_times(FEW_ROUNDS, ticks, &mut [job.contender(one), job.contender(other)]);
+    let best = best_times(few_rounds(), ticks, &mut [job.contender(one), job.contender(other)]);
     [0, 1].map(|at| mean_ns(&best[at], ticks))
 }
 
