@@ -195,9 +195,11 @@ impl<'a> Gauge<'a> {
         }
         let [x, y, z, _] = (spread * (1.0 / Position::STEPS_PER_METRE)).to_array();
         let [a, b, c, d] = change.to_array();
-        // At least how far turning moves any point of it.
-        let swing = radius * (2.0 * (a + b + c + d) + ROUGHNESS);
         let [i, j, k, scalar] = rotation.to_array();
+        // A blend of two rotations, as a client's view has, is short and turns a box too little.
+        let shortness = (1.0 - (i * i + j * j + k * k + scalar * scalar)).abs();
+        // At least how far turning moves any point of it.
+        let swing = radius * (2.0 * (a + b + c + d + shortness) + ROUGHNESS);
         let turned = Matrix::from(Quat { vector: Vec3::new(i, j, k), scalar }).abs() * size;
         Envelope {
             centre,
@@ -305,13 +307,19 @@ mod tests {
                 let (scene, buffer) =
                     (Scene::between(&from, &to, fraction), &mut [0; MAX_ENTITY_WORDS]);
                 let pose = scene.pose(scene.entity(id, buffer).unwrap()).unwrap();
+                // A client's view is a state of its own, whose rotations are blends and so are short.
+                let mut view = from.clone();
+                scene.copy_into(&mut view);
+                let gauge = Gauge::all(&level, &view, [None; 2]).last().unwrap();
+                let drawn = gauge.holding(0, view.entity(id).unwrap()).unwrap();
                 for corner in 0..8 {
                     let side = |axis: usize| {
                         if corner >> axis & 1 == 0 { -half[axis] } else { half[axis] }
                     };
-                    let way = pose.position - bound.centre
-                        + pose.rotation * Vec3::from([0, 1, 2].map(side));
+                    let arm = pose.rotation * Vec3::from([0, 1, 2].map(side));
+                    let way = pose.position - bound.centre + arm;
                     let excess = [
+                        greatest(arm.abs() - drawn.reach),
                         greatest(way.abs() - bound.reach),
                         greatest(
                             (Quat::from(bound.rotation.to_array()).inverse() * way).abs()

@@ -54,8 +54,8 @@ impl Transform {
         <Option<EntityId> as Value>::read(&words[7..], <Option<EntityId>>::FIELD)
     }
 
-    /// The rotation in a transform's words, within a ten-thousandth of unit length. That will do
-    /// for a bound, and saves a root.
+    /// The rotation in a transform's words, not brought to unit length. That will do for a bound,
+    /// and saves a root.
     #[inline]
     pub(crate) fn rough_rotation(words: &[i32]) -> f32x4 {
         let steps = i32x4::from([words[3], words[4], words[5], words[6]]);
