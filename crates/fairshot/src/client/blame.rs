@@ -1,8 +1,10 @@
 //! Why a snapshot was not what the client predicted.
 
 use super::Blame;
+use crate::bodies::Body;
+use crate::math::Position;
 use crate::wire::Snapshot;
-use crate::world::{EntityId, Kind, PlayerId, State, Tick, Transform};
+use crate::world::{Entity, EntityId, Kind, PlayerId, State, Tick, Transform};
 
 /// Metres from the player within which a newcomer is taken to be the cause of a correction.
 const TOUCHING_DISTANCE: f32 = 4.0;
@@ -16,6 +18,8 @@ pub(super) struct Suspects {
     /// The entities that it moved, in order.
     predicted: Vec<EntityId>,
     spare: Vec<EntityId>,
+    /// Scratch for where things are that move.
+    moving: Vec<Position>,
 }
 
 impl Suspects {
@@ -59,7 +63,33 @@ impl Suspects {
             () if newcomer => Blame::UnknownEntity,
             () if surprise || is_recent(header.heading.since_surprise) => Blame::RemoteInput,
             () if rounds_fly || is_partial => Blame::UnknownEntity,
+            () if self.is_chained_out(snapshot, centre.position, radius) => Blame::UnknownEntity,
             () => Blame::NonDeterminism,
         }
+    }
+
+    /// Whether moving things, each near the last, lead from `centre` to one that is not predicted.
+    /// A push goes along such a chain within a tick.
+    fn is_chained_out(&mut self, snapshot: &State, centre: Position, radius: f32) -> bool {
+        let moves = |it: &Entity<'_>| {
+            it.capsule().is_some()
+                || it.get::<Body>().is_some_and(|body| !body.fixed && !body.is_asleep())
+        };
+        let places =
+            snapshot.with::<Transform>().filter(moves).filter_map(|it| snapshot.pose_of(it));
+        self.moving.clear();
+        self.moving.extend([centre].into_iter().chain(places.map(|pose| pose.position)));
+        // Those that are in the chain come first.
+        let (mut link, mut chained) = (0, 1);
+        while link < chained {
+            for other in chained..self.moving.len() {
+                if (self.moving[other] - self.moving[link]).length() < TOUCHING_DISTANCE {
+                    self.moving.swap(other, chained);
+                    chained += 1;
+                }
+            }
+            link += 1;
+        }
+        self.moving[1..chained].iter().any(|&place| (place - centre).length() > radius)
     }
 }
