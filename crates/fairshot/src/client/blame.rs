@@ -82,7 +82,8 @@ impl Suspects {
         // Those that are in the chain come first.
         let (mut link, mut chained) = (0, 1);
         while link < chained {
-            for other in chained..self.moving.len() {
+            let unchained = chained..self.moving.len();
+            for other in unchained {
                 if (self.moving[other] - self.moving[link]).length() < TOUCHING_DISTANCE {
                     self.moving.swap(other, chained);
                     chained += 1;
