@@ -17,7 +17,7 @@ pub use angle::{Aim, Angle};
 pub use position::Position;
 pub use quat::Quat;
 pub use random::Dice;
-pub(crate) use random::mix;
+pub(crate) use random::{mix, scatter};
 pub use vec3::Vec3;
 
 /// The smaller of two numbers. Unlike `f32::min`, it treats ±0 alike on every platform.

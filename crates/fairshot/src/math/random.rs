@@ -26,6 +26,14 @@ impl Dice {
     }
 }
 
+/// A quicker and weaker hash, whose high bits differ between keys that are alike.
+#[inline]
+pub(crate) fn scatter(key: u32) -> u32 {
+    /// An odd factor near the golden ratio.
+    const FACTOR: u32 = 0x9e37_79b1;
+    key.wrapping_mul(FACTOR)
+}
+
 /// Folds a value into a hash, with SplitMix64's constants.
 #[inline]
 pub(crate) fn mix(hash: u64, value: u64) -> u64 {

@@ -6,15 +6,12 @@ use super::Character;
 use super::neighbours::Neighbours;
 use super::tolerance::{CROWD_MARGIN, CROWD_PASSES};
 use super::walker::Walker;
-use crate::math::{Angle, Position, Vec3, max, min, mix};
+use crate::math::{Angle, Position, Vec3, max, min, mix, scatter};
 use crate::world::Rules;
 
 /// Pairs are dealt into this many waves, by their ids. Pairs that follow each other then rarely
 /// share a disc, so the processor can work on several at once.
 const WAVES: u32 = 32;
-
-/// An odd factor near the golden ratio, which scatters ids that are alike.
-const SCATTER: u32 = 0x9e37_79b1;
 
 /// Room from the start for this many pairs for each disc, so that a jam, which has three,
 /// allocates nothing when it forms.
@@ -125,7 +122,7 @@ impl Disc {
             radius: profile.radius,
             height: profile.height_at(walker.character.crouch),
             mass: profile.mass,
-            lot: walker.id.to_bits().wrapping_mul(SCATTER),
+            lot: scatter(walker.id.to_bits()),
             neighbours: 0,
             in_crush: walker.in_crush,
         }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::Tick;
-use crate::math::mix;
+use crate::math::{mix, scatter};
 use crate::schema::{Field, Meaning, word_value};
 
 /// The most players in one match.
@@ -110,9 +110,7 @@ impl EntityId {
     /// Sixteen bits that differ between ids that are alike.
     #[inline]
     pub(crate) fn scattered(self) -> u16 {
-        /// An odd factor near the golden ratio.
-        const SCATTER: u32 = 0x9e37_79b1;
-        (self.0.wrapping_mul(SCATTER) >> u16::BITS) as u16
+        (scatter(self.0) >> u16::BITS) as u16
     }
 
     pub(crate) fn serial(self) -> u32 {

@@ -2,6 +2,7 @@
 
 use super::Present;
 use super::census::Census;
+use crate::math::scatter;
 use crate::schema::Audience;
 use crate::wire::{BASE_REACH, Base, Clip, Clips, Known, News, checksum};
 use crate::world::{Entity, Event};
@@ -30,9 +31,7 @@ impl Shelf {
 
     #[inline(always)]
     fn place(&mut self, key: u32) -> &mut Coded {
-        /// An odd factor near the golden ratio, which scatters keys that are alike.
-        const SCATTER: u32 = 0x9e37_79b1;
-        let index = (u64::from(key.wrapping_mul(SCATTER)) * self.0.len() as u64) >> u32::BITS;
+        let index = (u64::from(scatter(key)) * self.0.len() as u64) >> u32::BITS;
         &mut self.0[index as usize]
     }
 }
