@@ -23,23 +23,22 @@ pub(super) struct Suspects {
 }
 
 impl Suspects {
-    /// The likeliest reason for `snapshot` to differ from what was predicted since the last one.
-    /// Non-determinism is named only when nothing else can be.
-    pub fn blame(
+    /// The likeliest reason for `snapshot` to differ from what was predicted since the last one, if
+    /// any is plain. Call it for every snapshot.
+    pub fn plain_blame(
         &mut self,
         snapshot: &State,
         header: &Snapshot,
         player: PlayerId,
         radius: f32,
-    ) -> Blame {
-        let centre =
-            snapshot.viewpoint(player).and_then(|it| snapshot.pose_of(it)).unwrap_or_default();
+    ) -> Option<Blame> {
+        let centre = centre_of(player, snapshot);
         let earlier = std::mem::replace(&mut self.predicted, std::mem::take(&mut self.spare));
         self.predicted.clear();
         let mut newcomer = false;
         for entity in snapshot.with::<Transform>().filter(|entity| entity.life().is_some()) {
             let distance =
-                (snapshot.pose_of(entity).unwrap_or_default().position - centre.position).length();
+                (snapshot.pose_of(entity).unwrap_or_default().position - centre).length();
             let is_own = entity.owner() == Some(player);
             newcomer |= !is_own
                 && distance < TOUCHING_DISTANCE
@@ -59,22 +58,27 @@ impl Suspects {
         let is_partial =
             std::mem::replace(&mut self.was_partial, header.is_partial) | header.is_partial;
         match () {
-            () if is_recent(header.heading.since_late) => Blame::LateInput,
-            () if newcomer => Blame::UnknownEntity,
-            () if surprise || is_recent(header.heading.since_surprise) => Blame::RemoteInput,
-            () if rounds_fly || is_partial => Blame::UnknownEntity,
-            () if self.is_chained_out(snapshot, centre.position, radius) => Blame::UnknownEntity,
-            () => Blame::NonDeterminism,
+            () if is_recent(header.heading.since_late) => Some(Blame::LateInput),
+            () if newcomer => Some(Blame::UnknownEntity),
+            () if surprise || is_recent(header.heading.since_surprise) => Some(Blame::RemoteInput),
+            () => (rounds_fly || is_partial).then_some(Blame::UnknownEntity),
+        }
+    }
+
+    /// The reason for a correction that has no plain one. Non-determinism is named only when
+    /// nothing else can be.
+    pub fn last_blame(&mut self, snapshot: &State, player: PlayerId, radius: f32) -> Blame {
+        match self.is_chained_out(snapshot, centre_of(player, snapshot), radius) {
+            true => Blame::UnknownEntity,
+            false => Blame::NonDeterminism,
         }
     }
 
     /// Whether moving things, each near the last, lead from `centre` to one that is not predicted.
     /// A push goes along such a chain within a tick.
     fn is_chained_out(&mut self, snapshot: &State, centre: Position, radius: f32) -> bool {
-        let moves = |it: &Entity<'_>| {
-            it.capsule().is_some()
-                || it.get::<Body>().is_some_and(|body| !body.fixed && !body.is_asleep())
-        };
+        let is_awake = |it: &Entity<'_>| it.get::<Body>().is_some_and(|body| !body.is_asleep());
+        let moves = |it: &Entity<'_>| it.capsule().is_some() || it.is_loose() && is_awake(it);
         let places =
             snapshot.with::<Transform>().filter(moves).filter_map(|it| snapshot.pose_of(it));
         self.moving.clear();
@@ -93,4 +97,8 @@ impl Suspects {
         }
         self.moving[1..chained].iter().any(|&place| (place - centre).length() > radius)
     }
+}
+
+fn centre_of(player: PlayerId, snapshot: &State) -> Position {
+    snapshot.viewpoint(player).and_then(|it| snapshot.pose_of(it)).unwrap_or_default().position
 }

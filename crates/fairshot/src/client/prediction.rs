@@ -141,7 +141,8 @@ impl Client {
         let Prediction { vicinity, states, .. } = prediction;
         let shots = self.outbox.commands.iter().filter_map(|command| command.action.sight());
         vicinity.select(snapshot, &states.current, player, radius, shots, &self.level);
-        let blame = prediction.suspects.blame(&prediction.vicinity.state, header, player, radius);
+        let blame =
+            prediction.suspects.plain_blame(&prediction.vicinity.state, header, player, radius);
         if header.forwarded.is_empty() && prediction.accept(commands_run) {
             self.notices.push(Notice::Reconciled(Correction::NONE));
             return;
@@ -164,7 +165,9 @@ impl Client {
             &self.settings.smoothing,
             &mut self.notices,
         );
-        let blame = (distance > 0.0).then_some(blame);
+        let Prediction { suspects, vicinity, .. } = &mut self.prediction;
+        let blame = (distance > 0.0)
+            .then(|| blame.unwrap_or_else(|| suspects.last_blame(&vicinity.state, player, radius)));
         let correction = Correction { replayed: replayed as u32, distance, tier, blame };
         self.notices.push(Notice::Reconciled(correction));
     }
