@@ -109,6 +109,7 @@ impl Hooks for Referee {
     }
 
     fn damaged(&self, world: &mut World<'_>, damage: &Damage) {
+        let Some(mut vitals) = world.get::<Vitals>(damage.target) else { return };
         let owner = |id: EntityId| world.entity(id)?.owner();
         let (victim, attacker) = (owner(damage.target), damage.attacker.and_then(owner));
         let allied = victim.zip(attacker).is_some_and(|(one, other)| world.are_allies(one, other));
@@ -117,7 +118,6 @@ impl Hooks for Referee {
         let certain = world.is_server()
             || world.is_certain(damage.target)
                 && damage.attacker.is_none_or(|it| world.is_certain(it));
-        let Some(mut vitals) = world.get::<Vitals>(damage.target) else { return };
         if spared || !certain || vitals.health <= 0.0 {
             return;
         }

@@ -46,6 +46,8 @@ pub(crate) use round::{Leg, Outcome, Phase, Round, derive_flights};
 pub use space::{Seen, Space, Touch};
 pub use wall::Wall;
 
+use crate::world::EntityId;
+
 /// The shooting phases of a tick, with their scratch memory.
 #[derive(Default)]
 pub(crate) struct Combat {
@@ -54,6 +56,8 @@ pub(crate) struct Combat {
     lookout: lookout::Lookout,
     blows: Vec<blast::Blow>,
     launched: launch::Launched,
+    /// The rounds that have ended in this tick, in order.
+    gone: Vec<EntityId>,
     /// Whether projectiles have had their step in this tick.
     has_flown: bool,
     /// The steps that projectiles flew in this tick, if they are wanted.

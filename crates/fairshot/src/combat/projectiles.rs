@@ -101,8 +101,8 @@ impl Combat {
     pub fn fly_projectiles(&mut self, world: &mut World<'_>) {
         self.forget_bounds();
         self.has_flown = true;
-        let mut any_gone = false;
         self.lookout.survey(world, &mut self.bounds);
+        self.gone.reserve(self.lookout.prospects.capacity());
         for likely in 0..self.lookout.prospects.len() {
             let (prospect, tick) = (&self.lookout.prospects[likely], world.tick);
             // A hook may have moved its row, or removed it.
@@ -123,7 +123,10 @@ impl Combat {
             }
             let mut round = Round::in_row(row);
             let is_disturbed = self.fly(world, &mut round, (prospect.leg, prospect.near));
-            any_gone |= round.phase == Phase::Gone;
+            if round.phase == Phase::Gone {
+                self.gone.push(id);
+                continue;
+            }
             let table = &mut world.state.tables[Kind::PROJECTILE.index()];
             let Some(index) = table.find(id, index) else { continue };
             let words = &mut table.row_mut(index)[Round::OFFSET..];
@@ -132,9 +135,9 @@ impl Combat {
                 false => words[..Flight::WORDS].copy_from_slice(&round.flight.0.to_words()),
             }
         }
-        if any_gone {
-            let table = &mut world.state.tables[Kind::PROJECTILE.index()];
-            table.retain(|row| Round::in_row(row).phase != Phase::Gone);
+        if !self.gone.is_empty() {
+            world.state.tables[Kind::PROJECTILE.index()].remove_all(&self.gone);
+            self.gone.clear();
         }
     }
 

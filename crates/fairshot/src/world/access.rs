@@ -142,7 +142,10 @@ impl<'a> World<'a> {
 
     /// Visits the entities of a kind in order of id. The visitor may spawn and despawn.
     pub fn for_each(&mut self, kind: Kind, mut visit: impl FnMut(&mut Self, EntityId)) {
-        self.for_each_row(kind, |world, id, _| visit(world, id));
+        self.for_each_row(kind, |world, id, row| {
+            world.expect_at(id, row);
+            visit(world, id);
+        });
     }
 
     /// Also gives each entity's index in its table, which holds until the visitor changes that.

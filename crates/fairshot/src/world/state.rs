@@ -59,15 +59,28 @@ impl State {
     /// An entity, if it exists.
     #[inline]
     pub fn entity(&self, id: EntityId) -> Option<Entity<'_>> {
-        Some(self.entity_at(id.kind(), self.index_of(id)?))
+        self.entity_near(id, self.hints.get(id))
     }
 
     /// The same, found at once if it is in the `likely` row of its table.
     #[inline(always)]
     pub(crate) fn entity_near(&self, id: EntityId, likely: usize) -> Option<Entity<'_>> {
-        let table = self.tables.get(id.kind().index())?;
-        let index = if table.id_at(likely) == Some(id) { likely } else { self.search(table, id)? };
-        Some(self.entity_at(id.kind(), index))
+        let (rules, kind) = (&*self.rules, id.kind().index());
+        match self.tables.get(kind)?.row_with(id, likely) {
+            Some(row) => Some(Entity { rules, spec: rules.kinds.get(kind)?, row }),
+            None => self.entity_afar(id),
+        }
+    }
+
+    #[inline(never)]
+    fn entity_afar(&self, id: EntityId) -> Option<Entity<'_>> {
+        Some(self.entity_at(id.kind(), self.search(&self.tables[id.kind().index()], id)?))
+    }
+
+    /// Says in which row an entity is that is about to be asked for.
+    #[inline]
+    pub(crate) fn expect_at(&self, id: EntityId, row: usize) {
+        self.hints.set(id, row);
     }
 
     /// An entity's `T`, if it exists and has one.

@@ -35,6 +35,13 @@ impl Table {
         self.words.get(index * self.stride).map(|&word| EntityId(word as u32))
     }
 
+    /// The row at `index`, if it has this id.
+    #[inline(always)]
+    pub fn row_with(&self, id: EntityId, index: usize) -> Option<&[i32]> {
+        let row = self.words.get(index * self.stride..)?.get(..self.stride)?;
+        (row.first() == Some(&(id.0 as i32))).then_some(row)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.words.len() / self.stride
@@ -150,6 +157,16 @@ impl Table {
         self.words.drain(index * self.stride..(index + 1) * self.stride);
     }
 
+    /// Removes those of `ids` that it has. They must be in order.
+    pub fn remove_all(&mut self, mut ids: &[EntityId]) {
+        self.retain(|row| {
+            while ids.first().is_some_and(|&id| id < Self::id_of(row)) {
+                ids = &ids[1..];
+            }
+            ids.first() != Some(&Self::id_of(row))
+        });
+    }
+
     pub fn retain(&mut self, mut keep: impl FnMut(&[i32]) -> bool) {
         // Rows that stay are moved in runs.
         let (mut kept, mut run) = (0, 0);
@@ -179,6 +196,14 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn id_that_is_already_gone_does_not_keep_later_ones_from_being_removed() {
+        let mut table = Table::new(1);
+        [2, 4, 6, 8].into_iter().for_each(|id| _ = table.push(&[id]));
+        table.remove_all(&[1, 2, 3, 5, 6, 9].map(EntityId));
+        assert_eq!(table.words(), [4, 8]);
+    }
 
     #[test]
     fn absorbed_rows_land_in_order_however_they_interleave() {
