@@ -1,36 +1,29 @@
 //! Dealing contacts into hands that share no body, so that each hand can be solved at once.
 
+use crate::bodies::solver::GROUND;
 use crate::math::lanes::LANES;
 
 /// A contact that finds none of these free is solved alone.
 const COLOURS: usize = u64::BITS as usize;
 
-#[derive(Clone, Copy)]
-struct Body {
-    /// A bit for each colour that one of its contacts has.
-    taken: u64,
-    /// Every bit, unless it cannot move and so may be in any number of contacts at once.
-    takes: u64,
-}
-
 #[derive(Default)]
 pub(super) struct Dealer {
-    bodies: Vec<Body>,
+    /// For each body, a bit for each colour that one of its contacts has.
+    taken: Vec<u64>,
     colours: Vec<u8>,
 }
 
 impl Dealer {
-    /// Takes, for each body, whether it can move.
-    pub fn seat(&mut self, is_movable: impl Iterator<Item = bool>) {
-        self.bodies.clear();
-        self.bodies
-            .extend(is_movable.map(|it| Body { taken: 0, takes: u64::from(it).wrapping_neg() }));
+    /// Makes room for bodies that are numbered below `count`.
+    pub fn seat(&mut self, count: usize) {
+        self.taken.resize(count, 0);
     }
 
     /// Each contact takes the first colour that both its bodies have free, and colours are solved in
     /// turn. So the order in which a body meets its contacts depends on nothing that is apart from it.
     ///
-    /// The second body of a contact must be able to move. Lanes that are left over hold `none`.
+    /// A body that cannot move may be in any number of contacts at once: name it [`GROUND`]. Lanes
+    /// that are left over hold `none`.
     #[inline(always)]
     pub fn deal<'a, T: Copy>(
         &mut self,
@@ -42,17 +35,18 @@ impl Dealer {
             return &[];
         }
         self.colours.resize(contacts.len(), 0);
-        let (bodies, mut places) = (&mut self.bodies[..], [0_u32; COLOURS + 1]);
+        let (taken, mut places) = (&mut self.taken[..], [0_u32; COLOURS + 1]);
         for (contact, colour) in contacts.iter().zip(&mut self.colours) {
             let [first, second] = bodies_of(contact).map(|body| body as usize);
-            let free = !(bodies[first].taken | bodies[second].taken);
+            let free = !(taken[first] | taken[second]);
             let bit = free & free.wrapping_neg();
-            bodies[first].taken |= bit & bodies[first].takes;
-            bodies[second].taken |= bit;
+            taken[first] |= bit;
+            taken[second] |= bit;
+            taken[GROUND] = 0;
             *colour = free.trailing_zeros() as u8;
             places[free.trailing_zeros() as usize] += 1;
         }
-        bodies.iter_mut().for_each(|body| body.taken = 0);
+        taken.fill(0);
 
         places[COLOURS] *= LANES as u32;
         let mut total = 0;
@@ -78,7 +72,7 @@ mod tests {
     #[test]
     fn every_contact_is_dealt_once_and_no_hand_has_a_moving_body_twice() {
         let mut dealer = Dealer::default();
-        dealer.seat((0..100).map(|body| body != 0));
+        dealer.seat(100);
         // Body 1 has more contacts than there are colours.
         let mut contacts: Vec<_> =
             (2..100).flat_map(|at| [[0, at], [1, at], [at / 2, at]]).collect();

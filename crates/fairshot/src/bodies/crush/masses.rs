@@ -30,6 +30,11 @@ impl Mass {
     }
 
     #[inline]
+    pub fn is_movable(&self) -> bool {
+        self.linear.to_array()[3] > 0.0
+    }
+
+    #[inline]
     pub fn set_velocity(&mut self, Twist { linear, angular }: Twist) {
         self.linear = packed(linear, self.linear.to_array()[3]);
         self.angular = packed(angular, self.angular.to_array()[3]);

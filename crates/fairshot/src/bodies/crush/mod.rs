@@ -22,7 +22,7 @@ use patches::{Patches, Touch};
 use shoves::{Shove, Shoves};
 
 use super::block::Block;
-use super::solver::{Contact, Solver, grip};
+use super::solver::{Contact, GROUND, Solver, grip};
 use super::tolerance::CRUSH_PASSES;
 use crate::math::lanes::{Job, LANES, Lanes, Scratch, each};
 
@@ -114,7 +114,7 @@ impl Crush {
         }
         self.masses.clear();
         self.masses.extend(solver.rigids.iter().map(Mass::of));
-        self.dealer.seat(solver.rigids.iter().map(|rigid| rigid.is_movable()));
+        self.dealer.seat(solver.rigids.len().max(blocks.len()));
         // An impact that bounces is left to the exact solver, which runs afterwards.
         self.taken.clear();
         self.taken.extend(solver.contacts.extract_if(..self.contacts, |it| !it.may_bounce()));
@@ -148,8 +148,7 @@ impl Crush {
     fn deal_patches<L: Lanes>(&mut self, patches: &mut Vec<Patches<L>>, blocks: &[Block], dt: f32) {
         let Self { dealer, facings, taken, indices, masses, least_gaps, .. } = self;
         patches.clear();
-        let bodies = |facing: &Facing| facing.blocks.map(|block| blocks[block as usize].rigid);
-        for hand in dealer.deal((facings, Facing::NONE), bodies, &mut self.dealt_facings) {
+        for hand in dealer.deal((facings, Facing::NONE), |it| it.blocks, &mut self.dealt_facings) {
             let touch = facing::touch::<L>(blocks, hand);
             least_gaps.push(touch.least_gap().numbers());
             patches.push(Patches::new(&touch, masses, dt));
@@ -157,7 +156,8 @@ impl Crush {
 
         indices.clear();
         indices.extend(0..taken.len() as u32);
-        let bodies = |&index: &u32| taken[index as usize].bodies.map(|body| body as u32);
+        let named = |body: usize| if masses[body].is_movable() { body } else { GROUND } as u32;
+        let bodies = |&index: &u32| taken[index as usize].bodies.map(named);
         for hand in dealer.deal((indices, u32::MAX), bodies, &mut self.dealt_indices) {
             let touch = Touch::<L>::of(each!(lane in LANES => taken.get(hand[lane] as usize)));
             least_gaps.push(touch.least_gap().numbers());

@@ -16,6 +16,12 @@ pub(super) fn total<L: Lanes>([a, b, c, d]: [L; 4]) -> L {
     (a + b) + (c + d)
 }
 
+/// Has what follows read its fields again. The compiler would copy them to the stack to keep them.
+#[inline(always)]
+fn afresh<L>(patches: &mut Patches<L>) -> &mut Patches<L> {
+    std::hint::black_box(patches)
+}
+
 /// Where the bodies touch. The first is pushed against the normal, and the second along it.
 pub(super) struct Touch<L> {
     pub bodies: [Hand; 2],
@@ -167,19 +173,20 @@ impl<L: Lanes> Patches<L> {
         let mass = self.pressing_mass * eagerness;
         let eased = each!(point in 4 => (excess[point] * mass).min(self.pushes[point]));
 
+        let this = afresh(self);
         let (force, gain) =
             (total(eased), total(each!(point in 4 => eased[point] * excess[point])));
-        let [a, b, c, d] = each!(point in 4 => self.levers[point] * eased[point]);
+        let [a, b, c, d] = each!(point in 4 => this.levers[point] * eased[point]);
         let moment = (a + b) + (c + d);
-        let moments = [moment + self.turns[0] * force, moment + self.turns[1] * force];
+        let moments = [moment + this.turns[0] * force, moment + this.turns[1] * force];
         let effect = force * force * (linear[0].mobility + linear[1].mobility)
             + moments[0].squared() * angular[0].mobility
             + moments[1].squared() * angular[1].mobility;
         let gain = gain.max(L::zero()) * eagerness;
         let share = gain / (effect.max(gain) + TINY);
 
-        self.pushes = each!(point in 4 => self.pushes[point] - eased[point] * share);
-        pairs.apply(self.normal * force, moments, -share);
+        this.pushes = each!(point in 4 => this.pushes[point] - eased[point] * share);
+        pairs.apply(this.normal * force, moments, -share);
     }
 
     /// Opposes sliding and twisting as far as the load allows.
@@ -193,12 +200,14 @@ impl<L: Lanes> Patches<L> {
         let limit = self.friction * total(self.pushes).max(L::zero());
         let wanted = self.drag - slip * self.sliding_mass;
         let drag = wanted * (limit / (wanted.squared().sqrt().max(limit) + TINY));
-        let twist = self.normal.dot(angular[1].speed - angular[0].speed);
-        let torsion = (self.torsion - twist * self.twisting_mass).within(limit * self.radius);
 
-        let (impulse, moment) = (drag - self.drag, self.normal * (torsion - self.torsion));
-        (self.drag, self.torsion) = (drag, torsion);
-        let moments = [moment + self.arms[0].cross(impulse), moment + self.arms[1].cross(impulse)];
+        let this = afresh(self);
+        let twist = this.normal.dot(angular[1].speed - angular[0].speed);
+        let torsion = (this.torsion - twist * this.twisting_mass).within(limit * this.radius);
+
+        let (impulse, moment) = (drag - this.drag, this.normal * (torsion - this.torsion));
+        (this.drag, this.torsion) = (drag, torsion);
+        let moments = [moment + this.arms[0].cross(impulse), moment + this.arms[1].cross(impulse)];
         pairs.apply(impulse, moments, L::splat(1.0));
     }
 }
