@@ -62,6 +62,8 @@ pub(crate) struct Outcome {
     needs_sweep: bool,
     /// What it means to move at, with being carried.
     pace: Vec3,
+    /// The box that it means to move through.
+    pub(super) bounds: Bounds,
     /// Its place in the solver.
     rigid: Option<usize>,
 }
@@ -95,11 +97,11 @@ impl Pusher {
         *self.outcome.rigid.get_or_insert_with(add)
     }
 
-    /// The box that it means to move through.
     #[inline]
-    pub(super) fn bounds(&self, dt: f32) -> Bounds {
+    fn set_pace(&mut self, pace: Vec3, dt: f32) {
         let half = self.shape.half_extents() + Vec3::splat(MARGIN);
-        Bounds::swept(self.feet + self.centre(), half, self.outcome.pace * dt)
+        self.outcome.pace = pace;
+        self.outcome.bounds = Bounds::swept(self.feet + self.centre(), half, pace * dt);
     }
 
     /// From its feet.
@@ -150,13 +152,13 @@ impl Bodies {
         for (pusher, number) in pushers.iter_mut().zip(0..) {
             let support = pusher.support.and_then(|id| self.roster.find(id));
             let carried = support.map_or(Vec3::ZERO, |index| self.velocity_at(index, pusher.feet));
-            pusher.outcome.pace = pusher.velocity + carried;
+            pusher.set_pace(pusher.velocity + carried, dt);
             self.uprights.push(Upright {
                 feet: pusher.feet.lanes(),
                 motion: packed(pusher.outcome.pace * dt, pusher.shape.radius),
                 half_axis: pusher.shape.half_axis.y,
             });
-            self.pairing.ask(number, pusher.bounds(dt));
+            self.pairing.ask(number, pusher.outcome.bounds);
         }
         for &[pusher, index] in self.pairing.answer(&self.roster.grid) {
             let solid = &self.roster.solids[index as usize];
@@ -317,7 +319,7 @@ impl Bodies {
     pub(super) fn answer(&self, pushers: &mut [Pusher]) {
         for pusher in pushers {
             if pusher.outcome.in_crush && !self.jolted.is_empty() {
-                let bounds = pusher.bounds(self.solver.dt);
+                let bounds = pusher.outcome.bounds;
                 pusher.outcome.needs_sweep |= self.jolted.iter().any(|it| it.meets(&bounds));
             }
             let Pusher { feet, support, outcome, .. } = pusher;

@@ -67,6 +67,7 @@ pub(super) fn detonate(
             }
         }));
     });
+    blows.sort_unstable_by_key(|blow| blow.target);
     blows
         .drain(..)
         .filter(|blow| blow.force > 0.0)

@@ -62,7 +62,7 @@ impl Bounds {
         self.riders.iter().filter(move |(_, parent)| *parent == id).map(|(rider, _)| *rider)
     }
 
-    /// Visits, in order of id, the targets that a sphere moving by `delta` might touch.
+    /// Visits, in no fixed order, the targets that a sphere moving by `delta` might touch.
     pub fn along(&self, from: Position, delta: Vec3, radius: f32, mut visit: impl FnMut(EntityId)) {
         let passage = Passage { from, delta, radius, limit: 1.0 };
         self.around_passage(&passage, |target| {
@@ -72,7 +72,7 @@ impl Bounds {
         });
     }
 
-    /// Visits, in order of id, the targets whose boxes meet that of a passage.
+    /// Visits, in no fixed order, the targets whose boxes meet that of a passage.
     #[inline(always)]
     pub(super) fn around_passage(&self, passage: &Passage, mut visit: impl FnMut(&Target)) {
         self.grid.each_meeting(&box_of(passage), |index| visit(&self.targets[index]));

@@ -20,7 +20,7 @@ impl Bodies {
     /// Wakes the bodies of every crush and finds their contacts. It takes its own `presses`.
     pub(in crate::bodies) fn meet_crushes(&mut self, world: &World<'_>, pushers: &mut [Pusher]) {
         let mut crush = std::mem::take(&mut self.crush);
-        if crush.members.find(&self.roster, pushers, &self.presses, self.solver.dt) {
+        if crush.members.find(&self.roster, pushers, &self.presses) {
             self.enlist_bodies(world, &mut crush);
             self.meet_bodies(world, &mut crush);
             self.meet_pushers(pushers, &mut crush);

@@ -1,8 +1,7 @@
 //! Who is in a crush: all that is linked, by being near, to a few characters who press on bodies.
 
-use crate::bodies::grid::Grid;
+use crate::bodies::grid::{Done, Grid, Pairing};
 use crate::bodies::groups::Groups;
-use crate::bodies::pairing::{Done, Pairing};
 use crate::bodies::pushers::{Press, Pusher};
 use crate::bodies::roster::Roster;
 use crate::bodies::tolerance::CRUSH_PUSHERS;
@@ -28,13 +27,7 @@ pub(super) struct Members {
 
 impl Members {
     /// False if there is no crush, and then nothing else may be asked.
-    pub fn find(
-        &mut self,
-        roster: &Roster,
-        pushers: &[Pusher],
-        presses: &[Press],
-        dt: f32,
-    ) -> bool {
+    pub fn find(&mut self, roster: &Roster, pushers: &[Pusher], presses: &[Press]) -> bool {
         let by_pusher = || presses.chunk_by(|one, other| one.pusher == other.pusher);
         if by_pusher().count() < CRUSH_PUSHERS as usize {
             return false;
@@ -42,7 +35,7 @@ impl Members {
         let solids = roster.solids.len();
         self.groups.reset(solids + pushers.len());
         self.link_bodies(roster);
-        self.link_characters(pushers, solids, dt);
+        self.link_characters(pushers, solids);
         presses.iter().for_each(|press| self.groups.join([press.solid, solids + press.pusher]));
         self.groups.settle();
 
@@ -112,9 +105,9 @@ impl Members {
         }
     }
 
-    fn link_characters(&mut self, pushers: &[Pusher], solids: usize, dt: f32) {
+    fn link_characters(&mut self, pushers: &[Pusher], solids: usize) {
         self.crowd.boxes.clear();
-        self.crowd.boxes.extend(pushers.iter().map(|pusher| pusher.bounds(dt)));
+        self.crowd.boxes.extend(pushers.iter().map(|pusher| pusher.outcome.bounds));
         self.crowd.build();
         self.pairs.clear();
         self.done.reset(&self.crowd);

@@ -5,7 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::grid::{Bits, Bounds, GROUP, Grid, WORD, WORDS};
+use super::strips::{Bits, GROUP, WORD, WORDS};
+use super::{Bounds, Grid};
 use crate::math::lanes::{Job, Lanes, each};
 
 /// Room from the start, so that a match seldom makes the lists grow.
@@ -26,7 +27,7 @@ pub(crate) struct Done(Vec<Bits>);
 impl Done {
     pub fn reset(&mut self, grid: &Grid) {
         self.0.clear();
-        self.0.resize(grid.boxes.len().div_ceil(GROUP), Bits::default());
+        self.0.resize(grid.wholes.len(), Bits::default());
     }
 }
 
@@ -66,20 +67,26 @@ impl Pairing {
         Answering { pairing: self, grid, done, count: &mut count }.run_widest();
         self.queries.clear();
         self.queries.reserve(ROOM);
-        &self.pairs[..count]
+        let pairs = &mut self.pairs[..count];
+        // Only a query that meets several groups gets its boxes out of order.
+        if grid.wholes.len() > 1 && !pairs.is_sorted_by(|a, b| (a[0] != b[0]) | (a[1] < b[1])) {
+            pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(<[_]>::sort_unstable);
+        }
+        pairs
     }
 
     /// Gives how many it has listed.
     #[inline(always)]
     fn find_close<L: Lanes>(&mut self, grid: &Grid, mut done: Option<&mut [Bits]>) -> usize {
         // One more is read ahead.
-        let (mut count, most_each) = (0, grid.boxes.len().div_ceil(GROUP) * WORDS + 1);
+        let (mut count, most_each) = (0, grid.wholes.len() * WORDS + 1);
         for ((bounds, name), query) in self.queries.iter().zip(0..) {
             if self.close.len() < count + most_each {
                 self.close.resize(2 * (count + most_each), Close::default());
             }
-            if let (Some(done), index) = (&mut done, *name as usize) {
-                done[index / GROUP].0[index / WORD % WORDS] |= 1 << (index % WORD);
+            if let Some(done) = &mut done {
+                let place = grid.districts.places[*name as usize] as usize;
+                done[place / GROUP].0[place / WORD % WORDS] |= 1 << (place % WORD);
             }
             let (close, done) = (&mut self.close[..], done.as_deref());
             grid.each_group(
@@ -102,9 +109,14 @@ impl Pairing {
         count
     }
 
-    /// Gives how many pairs meet.
+    /// Gives how many pairs meet. `index_at` finds the box that has a place in the groups.
     #[inline(always)]
-    fn test_close(&mut self, boxes: &[Bounds], listed: usize) -> usize {
+    fn test_close(
+        &mut self,
+        boxes: &[Bounds],
+        listed: usize,
+        index_at: impl Fn(u32) -> u32,
+    ) -> usize {
         let Some(close @ [Close { bits, .. }, ..]) = self.close.get(..=listed) else { return 0 };
         let most = close[..listed].iter().map(|it| it.bits.count_ones() as usize).sum();
         if self.pairs.len() < most {
@@ -114,7 +126,8 @@ impl Pairing {
         let (mut at, mut count, mut bits) = (0, 0, *bits);
         while at < listed {
             let Close { query, first, .. } = close[at];
-            let ((bounds, name), index) = (&queries[query as usize], first + bits.trailing_zeros());
+            let (bounds, name) = &queries[query as usize];
+            let index = index_at(first + bits.trailing_zeros());
             pairs[count] = [*name, index];
             count += usize::from(boxes[index as usize].meets(bounds));
             let rest = bits & (bits - 1);
@@ -140,6 +153,10 @@ impl Job for Answering<'_> {
             Some(Done(done)) => pairing.find_close::<L>(grid, Some(done)),
             None => pairing.find_close::<L>(grid, None),
         };
-        *count = pairing.test_close(&grid.boxes, listed);
+        let (boxes, members) = (&grid.boxes[..], &grid.districts.members[..]);
+        *count = match grid.wholes.len() {
+            1 => pairing.test_close(boxes, listed, |place| place),
+            _ => pairing.test_close(boxes, listed, |place| members[place as usize]),
+        };
     }
 }
