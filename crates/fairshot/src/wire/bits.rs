@@ -119,10 +119,10 @@ impl<'a> Writer<'a> {
     fn long(&mut self, value: u64, count: u32) {
         let (start, filled) = (self.len / 8, self.len as u32 % 8);
         let word = self.pending | (value & ((1 << count) - 1)) << filled;
-        if self.bytes.len() < start + 8 {
-            lengthen(self.bytes, start + 8);
+        match self.bytes.get_mut(start..start + 8) {
+            Some(bytes) => bytes.copy_from_slice(&word.to_le_bytes()),
+            None => append(self.bytes, start, word),
         }
-        self.bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
         (self.len, self.pending) = (self.len + count as usize, word >> ((filled + count) & !7));
     }
 
@@ -136,12 +136,19 @@ impl<'a> Writer<'a> {
     /// A number that is usually small: 1 bit for 0, 3 up to 2, 5 up to 6.
     #[inline(always)]
     pub fn small(&mut self, value: u32) {
+        self.bits_then_small(0, 0, value);
+    }
+
+    /// Up to 24 [`bits`](Self::bits) and a [`small`](Self::small) number, mostly in one write.
+    #[inline(always)]
+    pub fn bits_then_small(&mut self, prefix: u32, count: u32, value: u32) {
         let shifted = u64::from(value) + 1;
         let length = shifted.ilog2();
-        if 2 * length < MOST_BITS {
-            self.long((shifted * 2 + 1) << length, 2 * length + 1);
+        if count + 2 * length < MOST_BITS {
+            let small = (shifted * 2 + 1) << length;
+            self.long(small << count | u64::from(prefix), count + 2 * length + 1);
         } else {
-            self.bits(0, length);
+            self.long(prefix.into(), count + length);
             self.long(shifted * 2 + 1, length + 1);
         }
     }
@@ -182,10 +189,11 @@ impl<'a> Writer<'a> {
 }
 
 #[cold]
-fn lengthen(bytes: &mut Vec<u8>, least: usize) {
+fn append(bytes: &mut Vec<u8>, start: usize, word: u64) {
     /// Enough that this is seldom called, and little enough to cost nothing when it is.
-    const SPARE: usize = 64;
-    bytes.resize(least + SPARE, 0);
+    const SPARE: usize = 128;
+    bytes.resize(start + SPARE, 0);
+    bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
 }
 
 /// The eight bytes from `start`, with zeros for any past the end.
@@ -307,6 +315,7 @@ mod tests {
         for &value in &values {
             (1..8).for_each(|coarse| writer.error(value, coarse));
             writer.signed(value);
+            writer.bits_then_small(0xab_cdef, 24, value as u32);
             writer.change(value);
             writer.bits(value as u32, 32);
         }
@@ -316,6 +325,7 @@ mod tests {
         for value in values {
             (1..8).for_each(|coarse| assert_eq!(reader.error(coarse), Ok(value)));
             assert_eq!(reader.signed(), Ok(value));
+            assert_eq!((reader.bits(24), reader.small()), (Ok(0xab_cdef), Ok(value as u32)));
             assert_eq!(reader.change(), Ok(value));
             assert_eq!(reader.bits(32), Ok(value as u32));
         }

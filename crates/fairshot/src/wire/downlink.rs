@@ -97,8 +97,7 @@ impl<'a> SnapshotWriter<'a> {
             limit,
             #[inline(always)]
             |writer| {
-                writer.flag(true);
-                writer.small(skipped.into());
+                writer.bits_then_small(1, 1, skipped.into());
                 self.events.write(writer, event, telling, clips);
             },
         )
@@ -137,12 +136,13 @@ impl<'a> SnapshotWriter<'a> {
     #[inline(always)]
     pub fn news(&mut self, tag: u32, news: News, clips: &Clips) {
         let writer = &mut self.writer;
-        match news {
-            News::Row { age: Some(_), .. } => writer.bits(0b1, 1),
-            News::Row { age: None, .. } => writer.bits(0b10, 2),
-            News::Departure(_) => writer.bits(0b100, 3),
-        }
-        writer.small(tag - std::mem::replace(&mut self.next_tag, tag + 1));
+        let zeros = match news {
+            News::Row { age: Some(_), .. } => 0,
+            News::Row { age: None, .. } => 1,
+            News::Departure(_) => 2,
+        };
+        let skipped = tag - std::mem::replace(&mut self.next_tag, tag + 1);
+        writer.bits_then_small(1 << zeros, zeros + 1, skipped);
         let checksum = match news {
             News::Row { age, row, checksum, inputs } => {
                 age.inspect(|age| writer.small(age - self.newest_base));

@@ -193,8 +193,7 @@ impl<'a> Context<'a> {
             writer.flag(false);
             return writer.bits(id.to_bits(), u32::BITS);
         };
-        writer.bits(tag << 1 | 1, self.tag_bits + 1);
-        writer.small(age - self.newest_base);
+        writer.bits_then_small(tag << 1 | 1, self.tag_bits + 1, age - self.newest_base);
     }
 
     /// The entity and, if it went by its tag, its row.

@@ -53,8 +53,7 @@ fn write_apart(writer: &mut Writer<'_>, layout: &Layout, base: &[i32], new: &[i3
         while changed != 0 {
             let (place, word) =
                 (first + changed.trailing_zeros(), words[changed.trailing_zeros() as usize]);
-            writer.flag(true);
-            writer.small(place - next);
+            writer.bits_then_small(1, 1, place - next);
             write_word(writer, &layout.slots[word], base[word], new[word]);
             (next, changed) = (place + 1, changed & (changed - 1));
         }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use arrayvec::ArrayVec;
 
 use super::drift::{Drifts, Sample};
-use super::tags::Tags;
+use super::tags::{Tags, WORD};
 use crate::bodies::collider_radius;
 use crate::combat::Round;
 use crate::level::Level;
@@ -80,7 +80,8 @@ impl Member {
 }
 
 /// The little of a [`Member`] that is read for every client.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Digest {
     current: [u8; 4],
     pub attached_for: u8,
@@ -91,8 +92,8 @@ pub(super) struct Digest {
 impl Digest {
     /// Whoever has its row from fewer snapshots ago than this has it as it is.
     #[inline]
-    pub fn current_for(self, access: Audience) -> u32 {
-        u32::from_le_bytes(self.current) >> (8 * access as u32) & 0xff
+    pub fn current_for(&self, access: Audience) -> u32 {
+        self.current[access as usize].into()
     }
 }
 
@@ -159,6 +160,7 @@ impl Census {
         self.note_courses(state);
         self.digests.clear();
         self.digests.extend(self.members.iter().map(Member::digest));
+        self.digests.resize(self.members.len().next_multiple_of(WORD), Digest::default());
         natively(
             #[inline(always)]
             || self.measure_drifts(),

@@ -136,7 +136,7 @@ impl Census {
     #[inline(always)]
     pub fn measure_drifts(&mut self) {
         self.drifts.clear();
-        self.drifts.resize(self.members.len(), Drifts::LEAPS);
+        self.drifts.resize(self.digests.len(), Drifts::LEAPS);
         for (index, gap) in GAPS.into_iter().enumerate().skip(1) {
             let earlier = &self.frames[usize::from(gap).min(self.frames.len() - 1)];
             let seconds = Course::seconds(self.tick_of(0) - earlier.state.tick(), self.rules());

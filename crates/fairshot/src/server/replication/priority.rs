@@ -10,7 +10,7 @@ use super::census::{Census, Member};
 use super::drift::LEAP;
 use super::replica::{Replica, Told};
 use super::survey::Survey;
-use super::tags::{Tags, tags_in};
+use super::tags::{Counts, Tags, WORD, tags_in};
 use super::{Present, Recipient};
 use crate::math::lanes::{Job, LANES, Lanes};
 use crate::wire::{BASE_REACH, Departure};
@@ -80,7 +80,7 @@ impl Job for Bidding<'_> {
         let (tags, Errors { open, measured, repeats, fresh, drifts }) =
             (self.present.census.members.len(), &mut *self.errors);
         [open, measured, repeats, fresh].into_iter().for_each(|set| set.grow(tags));
-        drifts.resize(tags.div_ceil(LANES), [0.0; LANES]);
+        drifts.resize(tags.next_multiple_of(WORD) / LANES, [0.0; LANES]);
         self.bids.reset(tags, self.replica.lowest_rank.eased());
 
         for word in 0..self.replica.relevant.words() {
@@ -116,37 +116,34 @@ impl Bidding<'_> {
             // The client may still show the last entity to have had this tag.
             pressing |= u64::from(replica.carried[tag as usize] & hoped_for == 0) << (tag % 64);
         }
-        let (first, mut held) = (64 * word, has_rows & wanted);
-        let (told, carried) = replica.rows_from(first);
-        let (digests, drifts) = (&census.digests[first..], &census.drifts[first..]);
-        let measures = &mut errors.drifts.as_flattened_mut()[first..];
-        let (mut settled, mut measured, mut repeats, mut fresh) = (0, 0, 0, 0);
-        while held != 0 {
-            let (index, bit) = (held.trailing_zeros() as usize, held & held.wrapping_neg());
-            held ^= bit;
-            let (digest, had) = (digests[index], carried[index]);
+        let (told, carried) = replica.rows_in(word);
+        let digests = &census.digests.as_chunks::<WORD>().0[word];
+        let drifts = &census.drifts.as_chunks::<WORD>().0[word];
+        let measures = &mut errors.drifts.as_flattened_mut().as_chunks_mut::<WORD>().0[word];
+        let [mut sures, mut ages] = [Counts::all(BASE_REACH); 2];
+        let (mut currents, mut attachments) = (Counts::all(0), Counts::all(BASE_REACH));
+        for index in tags_in(0, has_rows & wanted).map(|index| index as usize) {
+            let (digest, had) = (&digests[index], carried[index]);
             let access = recipient.access(digest.keeper);
             if told[index] != Told::Rows(access) {
                 continue;
             }
             let (sure, age) = ((had & acked).trailing_zeros(), (had & hoped_for).trailing_zeros());
-            let (current, bit) =
-                (digest.current_for(access), |is_so: bool| if is_so { bit } else { 0 });
+            let current = digest.current_for(access);
             carried[index] = had | u64::from(sure < current);
-            settled |= bit(sure < current);
-            // Its old parent may be departing, and a client must never have the one without the other.
-            pressing |= bit(sure > digest.attached_for.into());
-            measured |= bit(age < BASE_REACH);
-            repeats |= bit(age < current);
-            fresh |= bit(age < refresh);
             measures[index] = drifts[index].over(age);
+            (sures.0[index], ages.0[index]) = (sure as u8, age as u8);
+            (currents.0[index], attachments.0[index]) = (current as u8, digest.attached_for);
         }
+        let settled = sures.are_below(&currents);
+        // Its old parent may be departing, and a client must never have the one without the other.
+        pressing |= attachments.are_below(&sures);
         bids.others
             .extend(tags_in(word, pressing & !settled).map(|tag| Bid::new(tag, Rank::PRESSING)));
         errors.open.set_word(word, wanted & !settled & !pressing);
-        errors.measured.set_word(word, measured);
-        errors.repeats.set_word(word, repeats);
-        errors.fresh.set_word(word, fresh);
+        errors.measured.set_word(word, ages.are_below(&Counts::all(BASE_REACH)));
+        errors.repeats.set_word(word, ages.are_below(&currents));
+        errors.fresh.set_word(word, ages.are_below(&Counts::all(refresh)));
     }
 
     /// Makes the bids of eight tags.

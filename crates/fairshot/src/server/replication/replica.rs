@@ -2,7 +2,7 @@
 
 use super::bids::Rank;
 use super::census::Census;
-use super::tags::Tags;
+use super::tags::{Tags, WORD};
 use crate::math::lanes::LANES;
 use crate::schema::Audience;
 use crate::wire::{Acks, BASE_REACH, Departure};
@@ -54,8 +54,8 @@ impl Replica {
         let tags = census.members.len();
         self.acked <<= 1;
         self.carried.iter_mut().for_each(|carried| *carried <<= 1);
-        self.carried.resize(tags, 0);
-        self.told.resize(tags, Told::Nothing);
+        self.carried.resize(tags.next_multiple_of(WORD), 0);
+        self.told.resize(tags.next_multiple_of(WORD), Told::Nothing);
         self.attention.resize(tags.div_ceil(LANES), Attention::default());
         for set in
             [&mut self.has_rows, &mut self.is_departing, &mut self.relevant, &mut self.hidden]
@@ -82,10 +82,10 @@ impl Replica {
         self.told.get(tag as usize).copied().unwrap_or(Told::Nothing)
     }
 
-    /// What it has been told of the tags from `first` on, and what has carried that.
+    /// What it has been told of one word of tags, and what has carried that.
     #[inline]
-    pub fn rows_from(&mut self, first: usize) -> (&[Told], &mut [u64]) {
-        (&self.told[first..], &mut self.carried[first..])
+    pub fn rows_in(&mut self, word: usize) -> (&[Told; WORD], &mut [u64; WORD]) {
+        (&self.told.as_chunks().0[word], &mut self.carried.as_chunks_mut().0[word])
     }
 
     /// Starts afresh, unless that is what the client is being told already.

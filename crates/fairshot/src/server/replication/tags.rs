@@ -1,3 +1,8 @@
+use wide::u8x16;
+
+/// The tags in one [word](Tags::word). Lists by tag are padded to whole words.
+pub(super) const WORD: usize = u64::BITS as usize;
+
 /// A set of tags, as a bit for each. Eight make a block, which is what goes into lanes at once.
 #[derive(Default)]
 pub(super) struct Tags(Vec<u8>);
@@ -61,4 +66,23 @@ pub(super) fn tags_in(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
         bits &= bits - 1;
         Some(64 * word as u32 + bit)
     })
+}
+
+/// A small number for each tag of one word.
+#[derive(Clone, Copy)]
+pub(super) struct Counts(pub [u8; WORD]);
+
+impl Counts {
+    #[inline(always)]
+    pub fn all(count: u32) -> Self {
+        Self([count as u8; WORD])
+    }
+
+    /// A bit for each that is below the other's.
+    #[inline(always)]
+    pub fn are_below(&self, others: &Self) -> u64 {
+        let [own, others] = [self.0, others.0].map(bytemuck::cast::<_, [u8x16; 4]>);
+        let are_not = |part: usize| own[part].max(others[part]).simd_eq(own[part]).to_bitmask();
+        !(0..4).fold(0, |bits, part| bits | u64::from(are_not(part)) << (16 * part))
+    }
 }
