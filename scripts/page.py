@@ -13,10 +13,9 @@ TARGET = "wasm32-unknown-unknown"
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "target/page", help="default: target/page")
-parser.add_argument("--profile", default="release", help="cargo's; default: release")
 args = parser.parse_args()
 
-command = ["cargo", "build", "--package", "fairshot-page", "--target", TARGET, "--profile", args.profile]
+command = ["cargo", "build", "--package", "fairshot-page", "--target", TARGET, "--release"]
 command += ["--message-format", "json-render-diagnostics"]
 build = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False)
 if build.returncode != 0:

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const TARGET = resolve(import.meta.dirname, "../../../target");
-export const FAIRSHOT = join(TARGET, "debug/fairshot");
+export const FAIRSHOT = join(TARGET, "release/fairshot");
 export const PAGE = join(TARGET, "page-tested");
 
 // Only a fault, and no busy machine, makes a wait this long.
