@@ -55,7 +55,7 @@ pub(super) struct Crowd {
 impl Crowd {
     /// Sets each walker's push.
     pub fn relax(&mut self, walkers: &mut [Walker], rules: &Rules) {
-        if !walkers.is_empty() && walkers.iter().all(|walker| walker.in_crush) {
+        if walkers.iter().all(|walker| walker.in_crush) {
             return;
         }
         self.find_pairs(walkers, rules);
