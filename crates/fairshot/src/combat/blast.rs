@@ -140,3 +140,59 @@ impl Blow {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+    use crate::bodies::{Model, ModelId};
+    use crate::level::Level;
+    use crate::math::Quat;
+    use crate::world::{
+        History, Hooks, Kind, KindSpec, Record, Rules, Settings, Simulation, State, Tick,
+    };
+
+    /// A long row of posts, numbered out of turn, and a rocket beside its middle on every tick.
+    struct Fence {
+        posts: (Kind, ModelId),
+        rocket: WeaponId,
+        hurt: Arc<Mutex<Vec<EntityId>>>,
+    }
+
+    impl Hooks for Fence {
+        fn started(&self, world: &mut World<'_>) {
+            for place in (0..300).map(|post| post * 7 % 300) {
+                // The widest gap is in the middle, which is where the broad phase cuts the row.
+                let along = 0.3 * f64::from(place - 150) + if place < 150 { 0.0 } else { 0.2 };
+                let (kind, model) = self.posts;
+                world.place(kind, model, Position::new(along, 50.0, 0.0), Quat::IDENTITY);
+            }
+        }
+
+        fn end_tick(&self, world: &mut World<'_>) {
+            world.blast(EntityId::MATCH, self.rocket, Position::new(0.0, 50.0, 1.0));
+        }
+
+        fn damaged(&self, _: &mut World<'_>, damage: &Damage) {
+            self.hurt.lock().unwrap().push(damage.target);
+        }
+    }
+
+    #[test]
+    fn blast_in_a_wide_world_hurts_in_order_of_id_however_its_targets_are_grouped() {
+        let (mut rules, hurt) = (Rules::builder(Settings::default()), Arc::default());
+        let post = rules.model(Model::cuboid(Vec3::splat(0.02), 1.0).unwrap());
+        let posts = (rules.kind(KindSpec::collider("post").limit(300)), post);
+        let rocket = rules.settings().weapons.find("rocket").unwrap();
+        rules.hooks(Fence { posts, rocket, hurt: Arc::clone(&hurt) });
+        let rules = rules.build().unwrap();
+        let mut simulation = Simulation::new(Arc::new(Level::builder().build().unwrap()));
+        let (mut state, mut history) = (State::new(&rules, Tick(0)), History::new(&rules));
+        for tick in 0..10 {
+            simulation.step(&mut state, &mut history, &Record::default());
+            let hurt = std::mem::take(&mut *hurt.lock().unwrap());
+            assert!(hurt.len() > 10 && hurt.is_sorted(), "tick {tick}: {hurt:?}");
+        }
+    }
+}
