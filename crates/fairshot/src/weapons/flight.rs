@@ -50,15 +50,15 @@ impl Flight {
         let [moved, gained] =
             Change::over(dt, velocity.round_float() * (1.0 / VELOCITY_STEPS), projectile, air);
         let moved = bounded(moved * Position::STEPS_PER_METRE);
-        let whole = moved.fast_round_int();
-        let fine = ((moved - whole.round_float()) * FINE_STEPS).fast_round_int() + self.fine();
+        let whole = nearest(moved);
+        let fine = nearest((moved - whole.round_float()) * FINE_STEPS) + self.fine();
         let whole = whole + ((fine + (1 << (FINE_BITS - 1))) >> FINE_BITS);
         let [x, y, z, _] = self.position.padded().saturating_add(whole).to_array();
         self.position = Position([x, y, z]);
         let [x, y, z, _] = (fine & i32x4::splat(FINE_MASK)).to_array();
         self.remainders = x | y << FINE_BITS | z << (2 * FINE_BITS);
 
-        let gained = bounded(gained * VELOCITY_STEPS).fast_round_int();
+        let gained = nearest(bounded(gained * VELOCITY_STEPS));
         let [x, y, z, _] = velocity.saturating_add(gained).to_array();
         self.velocity = [x, y, z];
     }
@@ -90,6 +90,12 @@ impl Flight {
 fn bounded(steps: f32x4) -> f32x4 {
     const MOST: f32 = (i32::MAX as f32).next_down();
     (steps & steps.simd_eq(steps)).fast_min(f32x4::splat(MOST)).fast_max(f32x4::splat(-MOST))
+}
+
+/// Takes [`bounded`] numbers. Halves go to the even side on every platform.
+#[inline(always)]
+fn nearest(steps: f32x4) -> i32x4 {
+    steps.round_ties_even().fast_trunc_int()
 }
 
 #[cfg(test)]
@@ -128,9 +134,10 @@ mod tests {
     }
 
     #[test]
-    fn steps_round_both_ways_and_give_zero_for_nan() {
-        let nearest = |steps: [f32; 4]| bounded(steps.into()).fast_round_int().to_array();
+    fn steps_round_both_ways_with_halves_to_even_and_zero_for_nan() {
+        let nearest = |steps: [f32; 4]| nearest(bounded(steps.into())).to_array();
         assert_eq!(nearest([0.4, -0.4, 0.6, -0.6]), [0, 0, 1, -1]);
+        assert_eq!(nearest([0.5, -1.5, 2.5, -2.5]), [0, -2, 2, -2]);
         assert_eq!(
             nearest([3e9, -3e9, f32::NAN, -f32::NAN]),
             [2_147_483_520, -2_147_483_520, 0, 0]
